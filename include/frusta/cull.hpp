@@ -1,0 +1,94 @@
+// Culling a batch: any views, any layout of bounds, any form of output.
+#pragma once
+
+#include "frusta/bounds.hpp"
+#include "frusta/export.h"
+#include "frusta/frustum.hpp"
+#include "frusta/index_list.hpp"
+#include "frusta/parallel.hpp"
+#include "frusta/status.hpp"
+#include "frusta/view.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <iterator>
+#include <span>
+
+namespace frusta {
+
+inline constexpr std::size_t max_views = 32;
+inline constexpr std::size_t max_objects = std::size_t{1} << 30;
+
+/// Refers to one Frustum or View, or to a contiguous range of either.
+class Views {
+public:
+    Views(const Frustum& frustum) : frusta_(&frustum) {}
+    Views(const View& view) : views_(&view) {}
+    template <ArrayOf<Frustum> Range>
+    Views(const Range& frusta) : frusta_(std::data(frusta)), count_(std::size(frusta)) {}
+    template <ArrayOf<View> Range>
+    Views(const Range& views) : views_(std::data(views)), count_(std::size(views)) {}
+
+    std::size_t size() const { return count_; }
+    const Frustum& frustum(std::size_t view) const { return views_ != nullptr ? views_[view].frustum : frusta_[view]; }
+    /// Null for a bare frustum.
+    const Rules* rules(std::size_t view) const { return views_ != nullptr ? &views_[view].rules : nullptr; }
+
+private:
+    const Frustum* frusta_ = nullptr;
+    const View* views_ = nullptr;
+    std::size_t count_ = 1;
+};
+
+/// The caller's own memory for one view's list. Entries past `count` may be overwritten.
+struct IndexBuffer {
+    std::span<std::uint32_t> indices;
+    std::size_t count = 0; ///< Set by the cull: how many were written.
+};
+
+/// One view: bit i % 64 of words[i / 64] tells whether object i is kept. All the words are written.
+struct BitMask {
+    std::span<std::uint64_t> words;
+};
+
+/// Bit v of masks[i] tells whether view v keeps object i. All the masks are written.
+struct ViewMasks {
+    std::span<std::uint32_t> masks;
+};
+
+/// Refers to where results go: an IndexList or IndexBuffer for each view, a BitMask, or ViewMasks.
+struct Output {
+    enum class Form { lists, buffers, bit_mask, view_masks };
+
+    Form form;
+    std::span<IndexList> lists = {};
+    std::span<IndexBuffer> buffers = {};
+    std::span<std::uint64_t> words = {};
+    std::span<std::uint32_t> masks = {};
+
+    Output(IndexList& list) : form(Form::lists), lists(&list, 1) {}
+    Output(IndexBuffer& buffer) : form(Form::buffers), buffers(&buffer, 1) {}
+    template <ArrayOf<IndexList> Range>
+    Output(Range&& range) : form(Form::lists), lists(range) {}
+    template <ArrayOf<IndexBuffer> Range>
+    Output(Range&& range) : form(Form::buffers), buffers(range) {}
+    Output(BitMask mask) : form(Form::bit_mask), words(mask.words) {}
+    Output(ViewMasks mask) : form(Form::view_masks), masks(mask.masks) {}
+};
+
+struct CullOptions {
+    Strided<std::uint32_t> layers = {}; ///< One mask for each bound. Without them, every object is in every layer.
+    ParallelFor parallel = {};
+};
+
+struct CullResult {
+    /// After `output_too_small`, the output holds what fits. After any other error, it is untouched.
+    Status status = Status::ok;
+    /// How many objects were kept, summed over the views, whether or not they fitted.
+    std::size_t visible = 0;
+};
+
+/// Replaces the output with the indices of the bounds that each view keeps, ascending. It reads the bounds once.
+FRUSTA_API CullResult cull(Views views, const Bounds& bounds, const Output& output, const CullOptions& options = {});
+
+} // namespace frusta

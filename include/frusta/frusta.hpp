@@ -1,0 +1,20 @@
+// frusta tells a renderer what it need not draw. It errs one way only: a bound that touches the view is always
+// kept, and one within a rounding margin of it may be.
+#pragma once
+
+#include "frusta/bounds.hpp"
+#include "frusta/cull.hpp"
+#include "frusta/deform.hpp"
+#include "frusta/fit.hpp"
+#include "frusta/frustum.hpp"
+#include "frusta/index_list.hpp"
+#include "frusta/instruction_set.hpp"
+#include "frusta/matrix.hpp"
+#include "frusta/parallel.hpp"
+#include "frusta/scene.hpp"
+#include "frusta/shapes.hpp"
+#include "frusta/status.hpp"
+#include "frusta/strided.hpp"
+#include "frusta/tracker.hpp"
+#include "frusta/transform.hpp"
+#include "frusta/view.hpp"

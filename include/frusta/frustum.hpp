@@ -1,0 +1,152 @@
+// The convex volume that a camera, a portal or a light can see.
+#pragma once
+
+#include "frusta/export.h"
+#include "frusta/matrix.hpp"
+#include "frusta/shapes.hpp"
+#include "frusta/status.hpp"
+#include "frusta/volume.hpp"
+
+#include <cstddef>
+#include <optional>
+#include <span>
+
+namespace frusta {
+
+/// The clip-space depth range. Handedness, reversed Z, an infinite far plane and a flipped Y need no flag.
+enum class Depth { zero_to_one, minus_one_to_one };
+
+enum class Containment { outside, partial, inside };
+
+/// Names follow clip space, except that a perspective camera's near plane is the one nearer the eye.
+enum class Side { left, right, bottom, top, near_plane, far_plane };
+
+enum class Facing { inwards, outwards };
+
+/// A perspective camera. Its right is cross(direction, up).
+struct Camera {
+    DVec3 position = {0, 0, 0};
+    DVec3 direction = {0, 0, -1};
+    DVec3 up = {0, 1, 0};
+    double vertical_fov = 0; ///< In radians.
+    double aspect = 0;       ///< Width over height.
+    double near_distance = 0;
+    double far_distance = static_cast<double>(infinity);
+};
+
+struct DirectionalLight {
+    Vec3 direction; ///< The way the light travels.
+};
+
+struct PointLight {
+    Vec3 position;
+    float range = infinity;
+};
+
+struct SpotLight {
+    Vec3 position;
+    Vec3 direction;
+    float half_angle; ///< From the axis to the edge of the cone, in radians.
+    float range = infinity;
+};
+
+/// A value: cheap to make each frame, and safe to share between threads.
+class FRUSTA_API Frustum {
+public:
+    static constexpr std::size_t max_planes = detail::max_planes;
+
+    /// Not valid(), so it keeps everything.
+    Frustum() = default;
+
+    /// Holds the view of every camera whose matrix rounds to the same floats as this one.
+    static Frustum from_matrix(const Matrix& view_projection, Depth depth);
+
+    /// Safe whether the shader applies the two in turn or their product rounded to float.
+    static Frustum from_matrices(const Matrix& view, const Matrix& projection, Depth depth);
+
+    /// For large worlds, with `view` in double: a frustum for bounds that are given relative to `origin`.
+    static Frustum from_matrices(const Matrix& view, const Matrix& projection, Depth depth, DVec3 origin);
+
+    static Frustum from_camera(const Camera& camera);
+
+    /// Where all the half-spaces meet. The normals face inwards and need not be unit vectors.
+    static Frustum from_planes(std::span<const Plane> planes);
+
+    /// One volume that holds both, such as two eyes. Distances and sizes on screen are measured from the first.
+    static Frustum enclosing(const Frustum& a, const Frustum& b);
+
+    /// A frustum that is not valid keeps everything, and so does every volume made from it.
+    bool valid() const { return status_ == Status::ok; }
+    Status status() const { return status_; }
+
+    /// The plane test. It may keep a large bound that lies just off a corner.
+    bool intersects(const Vec3& point) const;
+    bool intersects(const Sphere& sphere) const;
+    bool intersects(const Box& box) const;
+    bool intersects(const CenteredBox& box) const;
+    bool intersects(const Cube& cube) const;
+    bool intersects(const OrientedBox& box) const;
+
+    /// `outside` where intersects() is false, `inside` where the whole bound is surely in view, else `partial`.
+    Containment classify(const Vec3& point) const;
+    Containment classify(const Sphere& sphere) const;
+    Containment classify(const Box& box) const;
+    Containment classify(const CenteredBox& box) const;
+    Containment classify(const Cube& cube) const;
+    Containment classify(const OrientedBox& box) const;
+
+    /// Drops the corner cases too.
+    bool intersects_exact(const Vec3& point) const;
+    bool intersects_exact(const Sphere& sphere) const;
+    bool intersects_exact(const Box& box) const;
+    bool intersects_exact(const CenteredBox& box) const;
+    bool intersects_exact(const Cube& cube) const;
+    bool intersects_exact(const OrientedBox& box) const;
+
+    /// A camera's plane, normalised and without the margin. Absent where it lies at infinity, and in volumes that
+    /// are not a camera's frustum or a slice of one.
+    std::optional<Plane> plane(Side side, Facing facing = Facing::inwards) const;
+
+    /// Where three named planes meet, as in corner(Side::left, Side::top, Side::far_plane).
+    std::optional<Vec3> corner(Side a, Side b, Side c) const;
+
+    /// Everything that can throw a shadow into this volume.
+    Frustum shadow_casters(const DirectionalLight& light) const;
+    Frustum shadow_casters(const PointLight& light) const;
+    Frustum shadow_casters(const SpotLight& light) const;
+
+    /// The part between two depths along the camera's direction, such as one shadow cascade.
+    Frustum slice(float near_depth, float far_depth) const;
+
+    /// What the camera sees through a convex polygon, wound either way: a portal, or a mirror for a reflected camera.
+    Frustum through(std::span<const Vec3> polygon) const;
+
+    /// The part inside one more half-space.
+    Frustum clipped(const Plane& plane) const;
+
+    /// Everything within a distance of this volume.
+    Frustum widened(float distance) const;
+
+    /// Everything within some pixels of this volume, on a viewport of the given size.
+    Frustum widened_by_pixels(float pixels, float viewport_width, float viewport_height) const;
+
+    /// The same volume, for bounds that are given relative to another point of the world.
+    Frustum relative_to(DVec3 origin) const;
+
+    /// The point of the world that bounds are relative to.
+    DVec3 origin() const { return origin_; }
+
+    /// The planes that the culler tests, margin included, for code that culls elsewhere.
+    const PlaneSet& culling_planes() const { return volume_.outer_floats; }
+
+private:
+    friend struct detail::FrustumParts;
+
+    detail::Volume volume_;
+    std::optional<detail::Viewpoint> viewpoint_;
+    detail::NamedPlanes named_;
+    DVec3 origin_ = {0, 0, 0};
+    Status status_ = Status::no_view;
+};
+
+} // namespace frusta

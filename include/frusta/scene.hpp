@@ -1,0 +1,98 @@
+// A world of objects that is culled at a cost that follows what is seen and what moved.
+#pragma once
+
+#include "frusta/cull.hpp"
+#include "frusta/export.h"
+#include "frusta/parallel.hpp"
+#include "frusta/shapes.hpp"
+#include "frusta/status.hpp"
+#include "frusta/view.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <optional>
+#include <span>
+
+namespace frusta {
+
+/// Names one object of the scene that made it. It is stale from that object's removal on, for ever.
+struct Handle {
+    std::uint32_t index = 0;
+    std::uint32_t generation = 0;
+
+    friend bool operator==(Handle, Handle) = default;
+};
+
+/// What a batch of edits did. It is true if all of them were made.
+struct EditResult {
+    /// `stale_handle`: those were skipped, and the rest done. After any other error, nothing was changed.
+    Status status = Status::ok;
+    std::size_t stale = 0;
+
+    explicit operator bool() const { return status == Status::ok; }
+};
+
+/// Results are right after every edit. Any number of threads may call const members at once.
+///
+/// Only add(), reserve(), the first use of layers and a parallel optimize() allocate. If the memory resource throws,
+/// the exception passes through and the scene is unchanged.
+class FRUSTA_API Scene {
+public:
+    Scene() noexcept = default;
+    explicit Scene(std::pmr::memory_resource* memory) noexcept : memory_(memory) {}
+    /// Handles follow their objects, and `other` is left empty.
+    Scene(Scene&& other) noexcept;
+    Scene& operator=(Scene&& other) noexcept;
+    Scene(const Scene&) = delete;
+    Scene& operator=(const Scene&) = delete;
+    ~Scene();
+
+    /// `id` is what cull() reports: any value, unique or not. With max_objects in the scene, the handle is stale.
+    Handle add(const Box& box, std::uint32_t id, std::uint32_t layers = all_layers);
+    Handle add(const Sphere& sphere, std::uint32_t id, std::uint32_t layers = all_layers);
+    EditResult add(std::span<const Box> boxes, std::span<const std::uint32_t> ids, std::span<Handle> handles);
+    EditResult add(std::span<const Sphere> spheres, std::span<const std::uint32_t> ids, std::span<Handle> handles);
+
+    /// False, with nothing changed, for a stale handle. A box may become a sphere, and a sphere a box.
+    bool move(Handle handle, const Box& box);
+    bool move(Handle handle, const Sphere& sphere);
+    EditResult move(std::span<const Handle> handles, std::span<const Box> boxes);
+    EditResult move(std::span<const Handle> handles, std::span<const Sphere> spheres);
+
+    bool remove(Handle handle);
+    EditResult remove(std::span<const Handle> handles);
+
+    bool set_layers(Handle handle, std::uint32_t layers);
+
+    bool contains(Handle handle) const;
+    /// Absent for a stale handle, and for an object of the other kind. Swapped corners are put in order.
+    std::optional<Box> box(Handle handle) const;
+    std::optional<Sphere> sphere(Handle handle) const;
+
+    std::size_t size() const;
+    bool empty() const { return size() == 0; }
+
+    /// Removes every object and keeps the memory.
+    void clear();
+
+    /// After this, the scene holds up to `objects` without allocating.
+    void reserve(std::size_t objects);
+
+    /// Call it once a frame. After a bulk load it builds everything; otherwise it does a bounded share of upkeep.
+    void optimize(const ParallelFor& parallel = {});
+
+    /// Reports the id of each object that a view keeps, in a repeatable order. Masks and levels of detail are
+    /// indexed by id, and an id past their end gives `output_too_small`.
+    CullResult cull(Views views, const Output& output, const ParallelFor& parallel = {}) const;
+
+private:
+    struct State;
+
+    State& state();
+
+    std::pmr::memory_resource* memory_ = std::pmr::get_default_resource();
+    State* state_ = nullptr; // made by the first add() or reserve()
+};
+
+} // namespace frusta

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "frusta/export.h"
+
+namespace frusta {
+
+enum class Status {
+    ok,
+    not_finite,       ///< A matrix, camera, plane or light holds a NaN or an infinity.
+    no_view,          ///< The input is finite but defines no view.
+    too_many_planes,  ///< More than Frustum::max_planes.
+    too_many_views,   ///< More than max_views.
+    too_many_objects, ///< More than max_objects.
+    length_mismatch,  ///< Ranges that go together differ in length.
+    output_too_small, ///< What fits was written.
+    stale_handle,
+};
+
+/// A short English phrase, in static storage.
+FRUSTA_API const char* describe(Status status);
+
+} // namespace frusta

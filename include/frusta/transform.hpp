@@ -1,0 +1,27 @@
+// Moving and merging bounds. Every result is rounded outwards, so it holds all that the exact one does.
+#pragma once
+
+#include "frusta/export.h"
+#include "frusta/matrix.hpp"
+#include "frusta/shapes.hpp"
+
+namespace frusta {
+
+/// A bound of the same kind that holds the transformed one, under any affine matrix.
+FRUSTA_API Sphere transformed(const Sphere& sphere, const Matrix& matrix);
+FRUSTA_API Box transformed(const Box& box, const Matrix& matrix);
+FRUSTA_API CenteredBox transformed(const CenteredBox& box, const Matrix& matrix);
+FRUSTA_API Cube transformed(const Cube& cube, const Matrix& matrix);
+FRUSTA_API OrientedBox transformed(const OrientedBox& box, const Matrix& matrix);
+
+/// The smallest bound that holds both.
+FRUSTA_API Sphere merged(const Sphere& a, const Sphere& b);
+FRUSTA_API Box merged(const Box& a, const Box& b);
+
+FRUSTA_API Box bounding_box(const Sphere& sphere);
+FRUSTA_API Box bounding_box(const CenteredBox& box);
+FRUSTA_API Box bounding_box(const OrientedBox& box);
+
+FRUSTA_API bool is_empty(const Box& box);
+
+} // namespace frusta

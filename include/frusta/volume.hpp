@@ -1,0 +1,70 @@
+// What a Frustum is made of. Only PlaneSet is part of the interface.
+#pragma once
+
+#include "frusta/shapes.hpp"
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+namespace frusta {
+
+namespace detail {
+inline constexpr std::size_t max_planes = 32;
+}
+
+/// Planes as the kernels read them. They face outwards and have normals a little under 1/2 long, so that no sum
+/// overflows. A bound is out of view if, for some plane, x*p.x + y*p.y + z*p.z + offset, summed in float, is
+///   - 0 or more at the corner of a box that makes it least, or
+///   - more than half the radius at the centre of a sphere.
+/// Where `slack` is not 0, the bound first grows by slack * (|p.x| + |p.y| + |p.z|), for its farthest point p.
+/// Entries from `count` on hold planes that cull nothing.
+struct PlaneSet {
+    using Column = std::array<float, detail::max_planes>;
+
+    Column x = {}, y = {}, z = {};
+    Column offset = [] {
+        Column never_out;
+        never_out.fill(-1);
+        return never_out;
+    }();
+    std::uint32_t count = 0;
+    float slack = 0;
+};
+
+namespace detail {
+
+struct FrustumParts;
+
+// The function dot(normal, p) + offset. As a plane, it is 0 or more inside.
+struct Linear {
+    DVec3 normal;
+    double offset;
+};
+
+struct PlaneList {
+    std::array<Linear, max_planes> planes = {};
+    std::size_t count = 0;
+};
+
+// Rounding leaves a view uncertain, so it is held between two sets of planes.
+struct Volume {
+    PlaneList outer, inner;
+    double slack = 0; // the doubt for each unit of distance from the origin that the planes do not hold
+    PlaneSet outer_floats, inner_floats;
+};
+
+struct Viewpoint {
+    bool perspective;
+    DVec3 eye; // for an orthographic camera, the middle of the near plane
+    double eye_error;
+    DVec3 forward;   // a unit vector
+    DVec3 right, up; // from the middle of the screen to its edges: at a depth of 1, if in perspective
+};
+
+using NamedPlanes = std::array<std::optional<Linear>, 6>;
+
+} // namespace detail
+
+} // namespace frusta

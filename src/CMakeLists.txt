@@ -1,0 +1,26 @@
+find_package(hwy REQUIRED)
+
+add_library(frusta
+  status.cpp
+)
+add_library(frusta::frusta ALIAS frusta)
+frusta_target_defaults(frusta)
+target_include_directories(frusta PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
+target_link_libraries(frusta PRIVATE hwy::hwy)
+set_target_properties(frusta PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+)
+if(BUILD_SHARED_LIBS)
+  target_compile_definitions(frusta PUBLIC FRUSTA_SHARED PRIVATE FRUSTA_BUILDING)
+endif()
+
+# The margins count IEEE roundings, so a parent project's -ffast-math must stop here.
+if(MSVC)
+  target_compile_options(frusta PRIVATE /fp:precise)
+else()
+  target_compile_options(frusta PRIVATE -fno-fast-math -fno-math-errno -ffp-contract=off)
+endif()
