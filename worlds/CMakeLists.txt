@@ -1,0 +1,11 @@
+add_library(frusta_worlds STATIC
+  city.cpp
+)
+frusta_target_defaults(frusta_worlds)
+target_include_directories(frusta_worlds PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(frusta_worlds PUBLIC frusta::frusta)
+
+# A fused multiply-add would make a world differ between processors.
+if(NOT MSVC)
+  target_compile_options(frusta_worlds PRIVATE -ffp-contract=off)
+endif()
