@@ -1,6 +1,24 @@
 find_package(hwy REQUIRED)
 
 add_library(frusta
+  batch/cull.cpp
+  batch/explain.cpp
+  batch/index_list.cpp
+  batch/results.cpp
+  batch/rules.cpp
+  batch/single.cpp
+  batch/tracker.cpp
+  geometry/camera.cpp
+  geometry/deform.cpp
+  geometry/edges.cpp
+  geometry/exact.cpp
+  geometry/fit.cpp
+  geometry/hull.cpp
+  geometry/margin.cpp
+  geometry/reshape.cpp
+  geometry/transform.cpp
+  kernels/dispatch.cpp
+  kernels/kernels.cpp
   status.cpp
 )
 add_library(frusta::frusta ALIAS frusta)

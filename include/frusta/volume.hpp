@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <optional>
 
 namespace frusta {
@@ -26,9 +27,11 @@ struct PlaneSet {
     Column x = {}, y = {}, z = {};
     Column offset = [] {
         Column never_out;
-        never_out.fill(-1);
+        never_out.fill(std::numeric_limits<float>::lowest());
         return never_out;
     }();
+    /// For each plane, which of a Box's six floats are the x, y and z of the corner that makes the sum least.
+    std::array<std::array<std::uint8_t, 3>, detail::max_planes> least_corner = {};
     std::uint32_t count = 0;
     float slack = 0;
 };

@@ -1,0 +1,47 @@
+#include "batch/rules.hpp"
+
+#include "geometry/parts.hpp"
+#include "geometry/vector.hpp"
+
+#include <algorithm>
+
+namespace frusta::detail {
+
+RuleSet::RuleSet(const Frustum& frustum, const Rules* rules) : filter_() {
+    static constexpr Rules none;
+    filter_.frustum = &frustum;
+    filter_.rules = rules != nullptr ? rules : &none;
+    const auto& viewpoint = FrustumParts::viewpoint(frustum);
+    if (rules == nullptr || !viewpoint) return;
+
+    filter_.eye = round_nearest(viewpoint->eye);
+    filter_.eye_error = round_up(viewpoint->eye_error + manhattan(viewpoint->eye - widen(filter_.eye)));
+    filter_.perspective = viewpoint->perspective;
+    if (rules->viewport_height > 0) {
+        filter_.pixels_per_unit =
+            round_up(rules->viewport_height / (2 * length(viewpoint->up)) * (1 + 8 * float_error));
+        filter_.min_pixels = std::max(rules->min_pixels, 0.0F);
+        filter_.thresholds = rules->lod.thresholds.first(std::min<std::size_t>(rules->lod.thresholds.size(), 254));
+        filter_.hysteresis = std::clamp(rules->lod.hysteresis, 0.0F, 1.0F);
+    }
+    filter_.measures = rules->min_distance > 0 || rules->max_distance < infinity || filter_.min_pixels > 0 ||
+                       !filter_.thresholds.empty();
+}
+
+std::size_t RuleSet::apply(const Subjects& subjects, Strided<std::uint32_t> layers, std::uint32_t* indices,
+                           std::size_t count) const {
+    const std::uint32_t wanted = filter_.rules->layers;
+    if (wanted == 0) return 0;
+    if (layers.count != 0) {
+        std::size_t kept = 0;
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::uint32_t index = indices[i];
+            indices[kept] = index;
+            kept += (layers[index] & wanted) != 0 ? 1 : 0;
+        }
+        count = kept;
+    }
+    return has_filter() ? kernels().filter(filter_, subjects, indices, count) : count;
+}
+
+} // namespace frusta::detail

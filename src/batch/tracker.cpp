@@ -1,0 +1,57 @@
+#include "frusta/tracker.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <utility>
+
+namespace frusta {
+namespace {
+
+// A scene's ids come in no order, and a comparison sort of them would cost far more than the cull.
+std::uint32_t* radix_sort(std::uint32_t* values, std::uint32_t* spare, std::size_t count) {
+    constexpr std::uint32_t digit_bits = 11;
+    constexpr std::uint32_t digit_mask = (1U << digit_bits) - 1;
+    const std::uint64_t greatest = *std::max_element(values, values + count);
+    for (std::uint32_t shift = 0; greatest >> shift != 0; shift += digit_bits) {
+        std::array<std::uint32_t, digit_mask + 1> next = {};
+        for (std::size_t i = 0; i < count; ++i) ++next[values[i] >> shift & digit_mask];
+        std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
+        for (std::size_t i = 0; i < count; ++i) spare[next[values[i] >> shift & digit_mask]++] = values[i];
+        std::swap(values, spare);
+    }
+    return values;
+}
+
+void difference(const IndexList& of, const IndexList& without, IndexList& result) {
+    result.overwrite(of.size(), [&](std::uint32_t* first) {
+        return static_cast<std::size_t>(std::ranges::set_difference(of, without, first).out - first);
+    });
+}
+
+} // namespace
+
+void VisibilityTracker::update(std::span<const std::uint32_t> visible) {
+    // The lists trade places each frame, so they grow together.
+    for (IndexList* list : {&visible_, &next_, &entered_, &left_})
+        list->reserve(std::max(visible.size(), visible_.size()));
+    next_.overwrite(visible.size(), [&](std::uint32_t* first) {
+        std::uint32_t* sorted = first;
+        std::ranges::copy(visible, first);
+        if (visible.size() < 256) {
+            std::sort(first, first + visible.size());
+        } else if (!std::ranges::is_sorted(visible)) {
+            entered_.overwrite(visible.size(), [&](std::uint32_t* spare) {
+                sorted = radix_sort(first, spare, visible.size());
+                return std::size_t{0};
+            });
+        }
+        if (sorted != first) std::copy_n(sorted, visible.size(), first);
+        return static_cast<std::size_t>(std::unique(first, first + visible.size()) - first);
+    });
+    difference(next_, visible_, entered_);
+    difference(visible_, next_, left_);
+    std::swap(visible_, next_);
+}
+
+} // namespace frusta

@@ -1,0 +1,118 @@
+// A blend of planes with weights of 0 or more holds the whole volume, and if the solid misses the volume, some blend
+// of two or three of the planes that it crosses has it outside. The weights are found in ways that rounding may
+// upset, but each blend is then checked by itself, so a bad one can only fail to cull.
+#include "geometry/exact.hpp"
+
+#include "geometry/parts.hpp"
+#include "geometry/vector.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace frusta::detail {
+namespace {
+
+DVec3 along_axes(DVec3 normal, const Solid& solid) {
+    return {dot(normal, solid.half_axes[0]), dot(normal, solid.half_axes[1]), dot(normal, solid.half_axes[2])};
+}
+
+double extent(DVec3 normal, const Solid& solid) {
+    return solid.radius > 0 ? solid.radius * length(normal) : manhattan(along_axes(normal, solid));
+}
+
+// Keeps the blend that the solid is farthest outside of.
+class Search {
+public:
+    Search(const Solid& solid, double doubt) : solid_(solid), doubt_(doubt) {}
+
+    void try_pair(const Linear& a, const Linear& b) {
+        if (solid_.radius > 0) {
+            // Towards the nearest point of the edge.
+            const double cosine = dot(a.normal, b.normal);
+            const double on_a = at(a, solid_.center);
+            const double on_b = at(b, solid_.center);
+            try_blend(a, b, b, {cosine * on_b - on_a, cosine * on_a - on_b, 0});
+            return;
+        }
+        // Parallel to one axis of the box.
+        for (const DVec3& axis : solid_.half_axes) try_blend(a, b, b, {dot(b.normal, axis), -dot(a.normal, axis), 0});
+    }
+
+    void try_triple(const Linear& a, const Linear& b, const Linear& c) {
+        const auto each = [&](DVec3 v) { return DVec3{dot(a.normal, v), dot(b.normal, v), dot(c.normal, v)}; };
+        if (solid_.radius > 0) {
+            // Towards the corner.
+            const auto columns = inverse_columns(a.normal, b.normal, c.normal);
+            const DVec3 to_corner = meeting_point(a, b, c) - solid_.center;
+            try_blend(a, b, c, {dot(columns[0], to_corner), dot(columns[1], to_corner), dot(columns[2], to_corner)});
+            return;
+        }
+        // Parallel to one face of the box.
+        for (std::size_t i = 0; i < 3; ++i)
+            try_blend(a, b, c, cross(each(solid_.half_axes[i]), each(solid_.half_axes[(i + 1) % 3])));
+    }
+
+    std::optional<Linear> best() const { return best_; }
+
+private:
+    void try_blend(const Linear& a, const Linear& b, const Linear& c, DVec3 weights) {
+        // Only the ratio matters, so weights that are all negative serve as well.
+        if (!(std::abs(weights.x + weights.y + weights.z) >= manhattan(weights))) return;
+        weights = absolute(weights);
+        const Linear blend = weights.x * a + weights.y * b + weights.z * c;
+        const double gap = -at(blend, solid_.center) - extent(blend.normal, solid_) - doubt_ * manhattan(weights);
+        if (!(gap > best_gap_ * length(blend.normal))) return;
+        best_gap_ = gap / length(blend.normal);
+        best_ = unit(blend);
+    }
+
+    const Solid& solid_;
+    double doubt_;
+    double best_gap_ = 0;
+    std::optional<Linear> best_;
+};
+
+} // namespace
+
+Solid solid(const Sphere& sphere) { return {widen(sphere.center), {}, std::abs(static_cast<double>(sphere.radius))}; }
+
+Solid solid(const Box& box) {
+    const auto finite = [](Vec3 v) { return lesser(greater(widen(v), splat(-largest_float)), splat(largest_float)); };
+    const DVec3 half = 0.5 * (finite(box.max) - finite(box.min));
+    return {0.5 * (finite(box.min) + finite(box.max)), {DVec3{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}}, 0};
+}
+
+Solid solid(const OrientedBox& box) {
+    return {widen(box.center), {widen(box.half_axes[0]), widen(box.half_axes[1]), widen(box.half_axes[2])}, 0};
+}
+
+double depth_inside(const Linear& plane, const Solid& solid) {
+    return at(plane, solid.center) + extent(plane.normal, solid);
+}
+
+std::optional<Linear> parting_plane(const Volume& volume, const Solid& solid) {
+    std::array<const Linear*, max_planes> crossed;
+    std::size_t count = 0;
+    bool center_inside = true;
+    for (const Linear& plane : all(volume.outer)) {
+        const double height = at(plane, solid.center);
+        crossed[count] = &plane;
+        count += height < extent(plane.normal, solid) ? 1 : 0;
+        center_inside &= height >= 0;
+    }
+    if (center_inside || count < 2) return std::nullopt;
+
+    double size = manhattan(solid.center) + 2 * solid.radius;
+    for (const DVec3& axis : solid.half_axes) size += manhattan(axis);
+    // A box may have been given by its centre, and had its corners rounded to float.
+    Search search(solid, (2 * float_error + volume.slack) * size);
+    for (std::size_t a = 0; a < count; ++a) {
+        for (std::size_t b = 0; b < a; ++b) {
+            search.try_pair(*crossed[a], *crossed[b]);
+            for (std::size_t c = 0; c < b; ++c) search.try_triple(*crossed[a], *crossed[b], *crossed[c]);
+        }
+    }
+    return search.best();
+}
+
+} // namespace frusta::detail

@@ -1,0 +1,104 @@
+#include "frusta/fit.hpp"
+
+#include "geometry/extent.hpp"
+#include "geometry/vector.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace frusta {
+
+using namespace detail;
+
+namespace {
+
+struct Farthest {
+    DVec3 point;
+    double distance; // NaN if any point holds one
+};
+
+Farthest farthest_from(DVec3 center, Strided<Vec3> points, DVec3 scale = {1, 1, 1}) {
+    Farthest farthest = {center, 0};
+    double squared = 0;
+    for (std::size_t i = 0; i < points.count; ++i) {
+        const Vec3 given = points[i];
+        const DVec3 point = {scale.x * given.x, scale.y * given.y, scale.z * given.z};
+        const double candidate = dot(point - center, point - center);
+        if (candidate <= squared) continue;
+        farthest.point = point;
+        squared = candidate;
+        if (std::isnan(squared)) break;
+    }
+    farthest.distance = std::sqrt(squared) * (1 + double_error);
+    return farthest;
+}
+
+// The smallest sphere around at most four points, all of which lie on it.
+struct Support {
+    std::array<DVec3, 4> points;
+    std::size_t count;
+    DVec3 center;
+    double radius;
+};
+
+// Of the spheres through all the points, the smallest has its centre in their span.
+DVec3 circumcenter(const Support& support) {
+    const DVec3 base = support.points[0];
+    const DVec3 a = support.points[1] - base;
+    if (support.count == 2) return base + 0.5 * a;
+    const DVec3 b = support.points[2] - base;
+    const DVec3 c = support.count == 4 ? support.points[3] - base : cross(a, b);
+    return base + meeting_point({a, -dot(a, a) / 2}, {b, -dot(b, b) / 2}, {c, support.count == 4 ? -dot(c, c) / 2 : 0});
+}
+
+// The smallest sphere around the support and a point outside it, which then lies on the new one.
+Support including(const Support& support, DVec3 point) {
+    Support best = {{}, 0, {}, infinity};
+    for (unsigned subset = 1; subset < std::min(1U << support.count, 15U); ++subset) {
+        Support candidate = {{point}, 1, {}, 0};
+        for (std::size_t i = 0; i < support.count; ++i)
+            if ((subset >> i & 1U) != 0) candidate.points[candidate.count++] = support.points[i];
+        candidate.center = circumcenter(candidate);
+        candidate.radius = length(point - candidate.center);
+        for (std::size_t i = 0; i < support.count; ++i)
+            candidate.radius = std::max(candidate.radius, length(support.points[i] - candidate.center));
+        if (candidate.radius < best.radius) best = candidate;
+    }
+    return best;
+}
+
+} // namespace
+
+Box bounding_box(Strided<Vec3> points) {
+    Box box = Box::empty();
+    bool unordered = false;
+    for (std::size_t i = 0; i < points.count; ++i) {
+        const Vec3 p = points[i];
+        box.min = {std::min(box.min.x, p.x), std::min(box.min.y, p.y), std::min(box.min.z, p.z)};
+        box.max = {std::max(box.max.x, p.x), std::max(box.max.y, p.y), std::max(box.max.z, p.z)};
+        unordered |= std::isunordered(p.x, p.y) || std::isnan(p.z);
+    }
+    return unordered ? unknown_box : box;
+}
+
+Sphere bounding_sphere(Strided<Vec3> points) {
+    if (points.count == 0) return {};
+    // The support's sphere is no larger than the smallest around all the points, and each round brings it nearer.
+    Support support = {{widen(points[0])}, 1, widen(points[0]), 0};
+    Sphere best = {points[0], infinity};
+    for (int round = 0; round < 100; ++round) {
+        const Vec3 center = round_nearest(support.center);
+        const Farthest farthest = farthest_from(widen(center), points);
+        if (!std::isfinite(farthest.distance)) return {{}, static_cast<float>(farthest.distance)};
+        if (farthest.distance < best.radius) best = {center, round_up(farthest.distance)};
+        if (length(farthest.point - support.center) <= 1.01 * support.radius) break;
+        support = including(support, farthest.point);
+    }
+    return best;
+}
+
+float radius_about_origin(Strided<Vec3> points, Vec3 scale) {
+    return round_up(farthest_from({}, points, widen(scale)).distance);
+}
+
+} // namespace frusta

@@ -1,0 +1,193 @@
+// Convex hulls: of a view and a light, which holds the shadow casters, and of two views.
+//
+// A blend of two planes with weights of 0 or more holds whatever both hold. So every plane made here holds the
+// view however the weights were rounded, and no corner of the view is needed, which an infinite one lacks.
+#include "frusta/frustum.hpp"
+#include "geometry/edges.hpp"
+#include "geometry/parts.hpp"
+#include "geometry/vector.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+namespace frusta {
+
+using namespace detail;
+
+namespace {
+
+// A point if weight is 1; a direction, or point at infinity, if it is 0.
+struct Site {
+    DVec3 position;
+    double weight;
+};
+
+double at(const Linear& plane, const Site& site) {
+    return dot(plane.normal, site.position) + plane.offset * site.weight;
+}
+
+// Rounding may put a site that lies on a plane just outside it.
+double height(const Linear& plane, const Site& site) {
+    return at(plane, site) + 1e-13 * (manhattan(site.position) + std::abs(plane.offset) * site.weight);
+}
+
+// Adds the planes of the hull of a volume and some sites that touch the volume.
+void add_supporting_planes(const PlaneList& volume, std::span<const Site> sites, PlaneList& hull) {
+    std::array<bool, max_planes> holds_all = {};
+    for (std::size_t i = 0; i < volume.count; ++i) {
+        const Linear& plane = volume.planes[i];
+        holds_all[i] = std::ranges::all_of(sites, [&](const Site& site) { return height(plane, site) >= 0; });
+        if (holds_all[i]) append(hull, plane);
+    }
+    for (std::size_t a = 0; a < volume.count; ++a) {
+        for (std::size_t b = 0; b < a; ++b) {
+            if (holds_all[a] && holds_all[b]) continue;
+            // The range of t for which (1 - t) * a + t * b holds every site.
+            double from = 0;
+            double to = 1;
+            for (const Site& site : sites) {
+                const double on_a = height(volume.planes[a], site);
+                const double on_b = height(volume.planes[b], site);
+                if (on_a < 0) from = std::max(from, on_b < 0 ? 2 : on_a / (on_a - on_b));
+                if (on_b < 0) to = std::min(to, on_a / (on_a - on_b));
+            }
+            if (from > to || !edge_between(volume, a, b)) continue;
+            for (const double t : {from, to}) {
+                const Linear blend = (1 - t) * volume.planes[a] + t * volume.planes[b];
+                // Planes that face each other cancel, and leave mostly rounding.
+                if (t > 0 && t < 1 && dot(blend.normal, blend.normal) > 1e-12) append(hull, unit(blend));
+            }
+        }
+    }
+}
+
+// `lit` bounds where the light falls, and holds the light itself.
+Frustum casters(const Frustum& view, const Site& light, const PlaneList& lit) {
+    if (!view.valid()) return view;
+    if (!is_finite(light.position)) return FrustumParts::invalid(Status::not_finite);
+    if (light.weight == 0 && manhattan(light.position) == 0) return FrustumParts::invalid(Status::no_view);
+    const PlaneList& planes = FrustumParts::volume(view).outer;
+    PlaneList hull = lit;
+    add_supporting_planes(planes, {&light, 1}, hull);
+    // A view with no far plane has edges at infinity too, whose planes are its own, moved to the light.
+    if (light.weight != 0 && !view.plane(Side::far_plane)) {
+        for (const Linear& plane : all(planes))
+            if (at(plane, light) < 0) append(hull, plane_through(light.position, plane.normal));
+    }
+    if (lit.count > 0) prune(hull);
+    return FrustumParts::around(view, hull);
+}
+
+// A volume is the convex hull of these.
+class Corners {
+public:
+    explicit Corners(const PlaneList& planes) {
+        for (std::size_t a = 0; a < planes.count; ++a) {
+            for (std::size_t b = 0; b < a; ++b) {
+                const auto edge = edge_between(planes, a, b);
+                if (!edge) continue;
+                if (std::isinf(edge->from) && std::isinf(edge->to)) complete_ = false;
+                for (const double t : {edge->from, edge->to})
+                    add(std::isinf(t) ? Site{std::copysign(1, t) * unit(edge->direction), 0}
+                                      : Site{edge->base + t * edge->direction, 1});
+            }
+        }
+    }
+
+    // Not for a volume that holds a whole line, or one with too many.
+    bool complete() const { return complete_ && count_ > 0; }
+    std::span<const Site> sites() const { return {sites_.data(), count_}; }
+
+private:
+    void add(const Site& site) {
+        const auto same = [&](const Site& known) {
+            return known.weight == site.weight &&
+                   manhattan(known.position - site.position) <= 1e-10 * manhattan(site.position);
+        };
+        if (std::ranges::any_of(sites(), same)) return;
+        if (count_ == sites_.size()) {
+            complete_ = false;
+        } else {
+            sites_[count_++] = site;
+        }
+    }
+
+    std::array<Site, 4 * max_planes> sites_;
+    std::size_t count_ = 0;
+    bool complete_ = true;
+};
+
+// The planes of the hull of two volumes that touch the first.
+void add_hull_planes(const PlaneList& first, const Corners& second, PlaneList& hull) {
+    PlaneList planes;
+    add_supporting_planes(first, second.sites(), planes);
+    // The planes at the edges at infinity: the volume's own, moved out to hold the other.
+    for (Linear plane : all(first)) {
+        double lowest = 0;
+        for (const Site& site : second.sites())
+            if (height(plane, site) < 0) lowest = std::min(lowest, site.weight == 0 ? -infinity : at(plane, site));
+        plane.offset -= lowest;
+        if (lowest < 0 && std::isfinite(lowest)) append(planes, plane);
+    }
+    // Two eyes share most planes, but for rounding. A second copy would cost time and cull nothing more.
+    for (const Linear& plane : all(planes)) {
+        const auto alike = [&](const Linear& known) { return manhattan(known.normal - plane.normal) < 1e-5; };
+        if (std::ranges::none_of(all(hull), alike)) append(hull, plane);
+    }
+}
+
+// Adds the cube around all that a lamp reaches.
+void add_range(Vec3 position, float range, PlaneList& planes) {
+    if (!(std::abs(range) < largest_float)) return;
+    for (const DVec3 normal : {DVec3{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}})
+        append(planes, {normal, std::abs(range) - dot(normal, widen(position))});
+}
+
+// Adds the pyramid around a spot light's cone.
+void add_cone(const SpotLight& light, PlaneList& planes) {
+    const DVec3 axis = unit(widen(light.direction));
+    const double angle = std::abs(light.half_angle);
+    if (!is_finite(axis) || !(angle < std::numbers::pi / 2)) return;
+    const DVec3 right = unit(cross(axis, std::abs(axis.y) < 0.9 ? DVec3{0, 1, 0} : DVec3{1, 0, 0}));
+    const DVec3 up = cross(right, axis);
+    for (const DVec3 side : {right, -right, up, -up})
+        append(planes, plane_through(widen(light.position), std::sin(angle) * axis + std::cos(angle) * side));
+}
+
+} // namespace
+
+Frustum Frustum::shadow_casters(const DirectionalLight& light) const {
+    return casters(*this, {-widen(light.direction), 0}, {});
+}
+
+Frustum Frustum::shadow_casters(const PointLight& light) const {
+    PlaneList lit;
+    add_range(light.position, light.range, lit);
+    return casters(*this, {widen(light.position), 1}, lit);
+}
+
+Frustum Frustum::shadow_casters(const SpotLight& light) const {
+    PlaneList lit;
+    add_cone(light, lit);
+    add_range(light.position, light.range, lit);
+    return casters(*this, {widen(light.position), 1}, lit);
+}
+
+Frustum Frustum::enclosing(const Frustum& a, const Frustum& b) {
+    if (!a.valid()) return a;
+    const Frustum other = b.relative_to(a.origin_);
+    if (!other.valid()) return other;
+    const Corners a_corners(a.volume_.outer);
+    const Corners other_corners(other.volume_.outer);
+    PlaneList hull;
+    if (a_corners.complete() && other_corners.complete()) {
+        add_hull_planes(a.volume_.outer, other_corners, hull);
+        add_hull_planes(other.volume_.outer, a_corners, hull);
+        prune(hull);
+    }
+    return FrustumParts::around(a, hull);
+}
+
+} // namespace frusta

@@ -1,0 +1,142 @@
+#include "geometry/margin.hpp"
+
+#include "geometry/parts.hpp"
+#include "geometry/vector.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace frusta::detail {
+namespace {
+
+// A kernel rounds a term six times at most: the coefficient, a corner made from a centre, the product and three
+// sums. The seventh covers all that is done in double.
+constexpr double kernel_error = 7 * float_error;
+// Half, so that no sum overflows, and a little less, so that a sphere's radius gains its own margin.
+constexpr double normal_length = 0.5 * (1 - 10 * float_error);
+constexpr double underflow_error = 1e-30;
+constexpr double farthest_plane = 1e37;
+
+// A linear function that is at least the error at every point of the volume.
+Linear margin(const Linear& error, const Reach& reach) {
+    Linear sum = error.normal.x * reach[0] + error.normal.y * reach[1] + error.normal.z * reach[2];
+    sum.offset += error.offset;
+    return sum;
+}
+
+Linear kernel_margin(const Linear& plane, const std::optional<Reach>& reach) {
+    Linear error = kernel_error * absolute(plane);
+    error.offset += underflow_error;
+    if (!reach) return {{0, 0, 0}, error.offset};
+    // The margin tilts the plane, and the kernel rounds that tilt too.
+    error.normal = error.normal + 2 * kernel_error * absolute(margin(error, *reach).normal);
+    return margin(error, *reach);
+}
+
+void store(PlaneSet& set, const Linear& inward_plane) {
+    const Plane plane = round_nearest(-normal_length / length(inward_plane.normal) * inward_plane);
+    set.x[set.count] = plane.normal.x;
+    set.y[set.count] = plane.normal.y;
+    set.z[set.count] = plane.normal.z;
+    const auto least = [](float slope, int axis) {
+        return static_cast<std::uint8_t>(std::signbit(slope) ? axis + 3 : axis);
+    };
+    set.least_corner[set.count] = {least(plane.normal.x, 0), least(plane.normal.y, 1), least(plane.normal.z, 2)};
+    set.offset[set.count++] = plane.offset;
+}
+
+void clear(PlaneSet& set, float slack) {
+    if (set.count != 0) set = {};
+    set.slack = slack;
+}
+
+} // namespace
+
+std::optional<Reach> reach_within(const std::array<Uncertain, 3>& rows, const std::array<Linear, 3>& limits) {
+    const auto columns = inverse_columns(rows[0].value.normal, rows[1].value.normal, rows[2].value.normal);
+    const DVec3 apex = absolute(meeting_point(rows[0].value, rows[1].value, rows[2].value));
+    Reach reach = {Linear{{}, apex.x}, Linear{{}, apex.y}, Linear{{}, apex.z}};
+    DVec3 feedback = {}; // the errors grow with |p|, which is the very thing being bounded
+    for (std::size_t i = 0; i < 3; ++i) {
+        const DVec3 weight = absolute(columns[i]);
+        const Linear limit = {limits[i].normal, limits[i].offset + rows[i].error.offset};
+        reach = {reach[0] + weight.x * limit, reach[1] + weight.y * limit, reach[2] + weight.z * limit};
+        feedback = feedback + largest(rows[i].error.normal) * weight;
+    }
+    if (!(manhattan(feedback) < 0.01)) return std::nullopt;
+    if (manhattan(feedback) == 0) return reach;
+    const Linear total = 1 / (1 - manhattan(feedback)) * (reach[0] + reach[1] + reach[2]);
+    return Reach{reach[0] + feedback.x * total, reach[1] + feedback.y * total, reach[2] + feedback.z * total};
+}
+
+std::optional<Reach> reach_inside(std::span<const Uncertain> planes) {
+    if (planes.size() < 3) return std::nullopt;
+    // Any three planes would do. Those near the origin and at wide angles to each other give the tightest bound.
+    std::array<double, max_planes> distances;
+    std::array<double, max_planes> weights;
+    std::array<DVec3, max_planes> unexplained;
+    for (std::size_t i = 0; i < planes.size(); ++i) distances[i] = std::abs(planes[i].value.offset);
+    const auto middle = distances.begin() + static_cast<std::ptrdiff_t>(planes.size() / 2);
+    std::nth_element(distances.begin(), middle, distances.begin() + static_cast<std::ptrdiff_t>(planes.size()));
+    for (std::size_t i = 0; i < planes.size(); ++i) {
+        const double weight = 1 / (1 + *middle + std::abs(planes[i].value.offset));
+        weights[i] = weight * weight;
+        unexplained[i] = planes[i].value.normal;
+    }
+
+    std::array<Uncertain, 3> rows;
+    std::array<Linear, 3> limits;
+    double squared_volume = 1;
+    for (std::size_t chosen = 0; chosen < 3; ++chosen) {
+        std::size_t best = 0;
+        double best_score = 0;
+        for (std::size_t i = 0; i < planes.size(); ++i) {
+            const double score = weights[i] * dot(unexplained[i], unexplained[i]);
+            best = score > best_score ? i : best;
+            best_score = std::max(score, best_score);
+        }
+        rows[chosen] = {planes[best].value, 2 * planes[best].error};
+        limits[chosen] = planes[best].value;
+        const DVec3 axis = unexplained[best];
+        squared_volume *= dot(axis, axis);
+        if (!(squared_volume > 1e-6)) return std::nullopt;
+        const DVec3 scaled_axis = 1 / dot(axis, axis) * axis;
+        for (std::size_t i = 0; i < planes.size(); ++i)
+            unexplained[i] = unexplained[i] - dot(unexplained[i], axis) * scaled_axis;
+    }
+    return reach_within(rows, limits);
+}
+
+void add_plane(Volume& volume, const Uncertain& plane, const std::optional<Reach>& reach) {
+    const double size = length(plane.value.normal);
+    const Linear doubt = reach ? margin(plane.error, *reach) : Linear{{}, plane.error.offset};
+    const bool pinned_down = reach ? length(doubt.normal) < size : largest(plane.error.normal) < 1e-4 * size;
+    if (pinned_down) {
+        append(volume.outer, unit(plane.value + doubt));
+        if (!reach) volume.slack = std::max(volume.slack, largest(plane.error.normal) / size);
+    }
+    if (const Linear inner = unit(plane.value - doubt); is_finite(inner)) append(volume.inner, inner);
+}
+
+void round_planes(Volume& volume, const std::optional<Reach>& reach) {
+    const auto slack = static_cast<float>(reach && volume.slack == 0 ? 0 : volume.slack + 2 * kernel_error);
+    clear(volume.outer_floats, slack);
+    clear(volume.inner_floats, slack);
+    for (const Linear& plane : all(volume.outer)) {
+        const Linear moved = plane + kernel_margin(plane, reach);
+        if (moved.offset < farthest_plane)
+            store(volume.outer_floats, {moved.normal, std::max(moved.offset, -farthest_plane)});
+    }
+    for (const Linear& plane : all(volume.inner)) {
+        const Linear moved = plane - kernel_margin(plane, reach);
+        store(volume.inner_floats, {moved.normal, std::min(moved.offset, farthest_plane)});
+    }
+}
+
+void round_planes(Volume& volume) {
+    std::array<Uncertain, max_planes> planes;
+    for (std::size_t i = 0; i < volume.outer.count; ++i) planes[i] = {volume.outer.planes[i], {}};
+    round_planes(volume, reach_inside({planes.data(), volume.outer.count}));
+}
+
+} // namespace frusta::detail

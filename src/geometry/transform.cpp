@@ -1,0 +1,183 @@
+#include "frusta/transform.hpp"
+
+#include "geometry/extent.hpp"
+#include "geometry/vector.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace frusta {
+
+using namespace detail;
+
+namespace {
+
+struct Affine {
+    std::array<DVec3, 4> columns;
+
+    explicit Affine(const Matrix& matrix) {
+        const auto& m = matrix.elements;
+        for (std::size_t i = 0; i < 4; ++i) columns[i] = {m[4 * i], m[4 * i + 1], m[4 * i + 2]};
+    }
+
+    DVec3 direction(DVec3 v) const { return v.x * columns[0] + v.y * columns[1] + v.z * columns[2]; }
+    DVec3 point(DVec3 p) const { return direction(p) + columns[3]; }
+
+    // The half extents of a transformed box. An infinite side stays out of the axes that it does not feed.
+    DVec3 spread(DVec3 half) const {
+        const auto scaled = [](double k, DVec3 column) {
+            const auto term = [k](double entry) { return entry == 0 ? 0 : std::abs(k * entry); };
+            return std::isinf(k) ? DVec3{term(column.x), term(column.y), term(column.z)} : absolute(k * column);
+        };
+        return scaled(half.x, columns[0]) + scaled(half.y, columns[1]) + scaled(half.z, columns[2]);
+    }
+
+    // At most the error of point() or direction(), for coordinates up to `size`.
+    DVec3 error(DVec3 size) const { return double_error * (spread(size) + absolute(columns[3])); }
+
+    // At least the greatest stretch: Gershgorin's bound, which is exact unless the matrix shears.
+    double stretch() const {
+        double squared = 0;
+        for (std::size_t i = 0; i < 3; ++i)
+            squared = std::max(squared, manhattan({dot(columns[i], columns[0]), dot(columns[i], columns[1]),
+                                                   dot(columns[i], columns[2])}));
+        return std::sqrt(squared) * (1 + double_error);
+    }
+};
+
+// A centre in float, and how far rounding moved it along each axis.
+struct Center {
+    Vec3 rounded;
+    DVec3 error;
+
+    Center(DVec3 exact, DVec3 earlier_error)
+        : rounded(round_nearest(exact)), error((1 + double_error) * absolute(widen(rounded) - exact) + earlier_error) {}
+    Center(const Affine& matrix, Vec3 local) : Center(matrix.point(widen(local)), matrix.error(widen(local))) {}
+};
+
+Box box_around(Vec3 center, DVec3 half_extents) {
+    const DVec3 middle = widen(center);
+    const DVec3 half = half_extents + double_error * (absolute(middle) + half_extents);
+    return {round_down(middle - half), round_up(middle + half)};
+}
+
+} // namespace
+
+bool is_empty(const Box& box) {
+    return box.min.x == infinity && box.min.y == infinity && box.min.z == infinity && box.max.x == -infinity &&
+           box.max.y == -infinity && box.max.z == -infinity;
+}
+
+Sphere transformed(const Sphere& sphere, const Matrix& matrix) {
+    const Affine affine(matrix);
+    const Center center(affine, sphere.center);
+    return {center.rounded, round_up(std::abs(sphere.radius) * affine.stretch() + manhattan(center.error))};
+}
+
+Box transformed(const Box& box, const Matrix& matrix) {
+    if (is_empty(box)) return box;
+    const Affine affine(matrix);
+    const auto& [x, y, z, translation] = affine.columns;
+    if (has_nan(box) || !is_finite(x + y + z + translation)) return unknown_box;
+    // Corner by corner, since a centre would lose the near side of a huge box.
+    DVec3 low = translation - double_error * absolute(translation);
+    DVec3 high = translation + double_error * absolute(translation);
+    const auto add = [&](DVec3 column, double from, double to) {
+        const auto finite = [](double value) { return std::clamp(value, -1e150, 1e150); };
+        const Extent term(finite(from) * column, finite(to) * column);
+        low = low + term.low - double_error * absolute(term.low);
+        high = high + term.high + double_error * absolute(term.high);
+    };
+    add(x, box.min.x, box.max.x);
+    add(y, box.min.y, box.max.y);
+    add(z, box.min.z, box.max.z);
+    return {round_down(low), round_up(high)};
+}
+
+CenteredBox transformed(const CenteredBox& box, const Matrix& matrix) {
+    const Affine affine(matrix);
+    const Center center(affine, box.center);
+    return {center.rounded, round_up((1 + double_error) * affine.spread(widen(box.half_extents)) + center.error)};
+}
+
+Cube transformed(const Cube& cube, const Matrix& matrix) {
+    const auto [center, half] =
+        transformed(CenteredBox{cube.center, {cube.half_size, cube.half_size, cube.half_size}}, matrix);
+    return {center, has_nan(widen(half)) ? not_a_number : std::max({half.x, half.y, half.z})};
+}
+
+OrientedBox transformed(const OrientedBox& box, const Matrix& matrix) {
+    const Affine affine(matrix);
+    const Center center(affine, box.center);
+    std::array<DVec3, 3> axes;
+    DVec3 error = center.error;
+    for (std::size_t i = 0; i < 3; ++i) {
+        axes[i] = affine.direction(widen(box.half_axes[i]));
+        error = error + 4 * float_error * absolute(axes[i]) + affine.error(widen(box.half_axes[i]));
+    }
+
+    // Longer axes can make up for the error only along directions that they span well. So a box that is flat, or
+    // nearly, first trades its thin axes for perpendicular ones that hold them.
+    std::array<std::size_t, 3> order = {0, 1, 2};
+    std::ranges::sort(order, std::greater{}, [&axes](std::size_t i) { return dot(axes[i], axes[i]); });
+    auto& longest = axes[order[0]];
+    auto& middle = axes[order[1]];
+    auto& shortest = axes[order[2]];
+    const double thin = 2 * manhattan(error);
+    const DVec3 along = length(longest) > 0 ? unit(longest) : DVec3{1, 0, 0};
+    const DVec3 off_line = middle - dot(middle, along) * along;
+    const DVec3 across = length(off_line) > thin
+                             ? unit(off_line)
+                             : unit(cross(along, std::abs(along.x) < 0.5 ? DVec3{1, 0, 0} : DVec3{0, 1, 0}));
+    const DVec3 normal = cross(along, across);
+    std::array<DVec3, 3> directions = {along, unit(middle), unit(shortest)};
+    if (!(std::abs(dot(along, cross(directions[1], directions[2]))) > 1e-3))
+        directions = {along, length(off_line) > std::max(thin, 1e-3 * length(middle)) ? unit(middle) : across, normal};
+
+    const auto rows = inverse_columns(directions[0], directions[1], directions[2]);
+    OrientedBox result = {center.rounded, {}};
+    for (std::size_t i = 0; i < 3; ++i) {
+        const double reach = manhattan({dot(rows[i], longest), dot(rows[i], middle), dot(rows[i], shortest)});
+        result.half_axes[order[i]] = round_nearest((reach + 2 * dot(absolute(rows[i]), error)) * directions[i]);
+    }
+    return result;
+}
+
+Sphere merged(const Sphere& a, const Sphere& b) {
+    const DVec3 between = widen(b.center) - widen(a.center);
+    const double distance = length(between);
+    const double radius_a = std::abs(a.radius);
+    const double radius_b = std::abs(b.radius);
+    if (std::isnan(distance + radius_a + radius_b)) return {a.center, not_a_number};
+    if (distance + radius_b <= radius_a) return {a.center, std::abs(a.radius)};
+    if (distance + radius_a <= radius_b) return {b.center, std::abs(b.radius)};
+    const double radius = (distance + radius_a + radius_b) / 2;
+    const Center center(widen(a.center) + (radius - radius_a) / distance * between,
+                        double_error * (absolute(widen(a.center)) + splat(radius)));
+    return {center.rounded, round_up(radius + manhattan(center.error))};
+}
+
+Box merged(const Box& a, const Box& b) {
+    if (is_empty(a)) return b;
+    if (is_empty(b)) return a;
+    if (has_nan(a) || has_nan(b)) return unknown_box;
+    const auto least = [](float p, float q, float r, float s) { return std::min({p, q, r, s}); };
+    const auto most = [](float p, float q, float r, float s) { return std::max({p, q, r, s}); };
+    const auto corner = [&](auto pick) {
+        return Vec3{pick(a.min.x, a.max.x, b.min.x, b.max.x), pick(a.min.y, a.max.y, b.min.y, b.max.y),
+                    pick(a.min.z, a.max.z, b.min.z, b.max.z)};
+    };
+    return {corner(least), corner(most)};
+}
+
+Box bounding_box(const Sphere& sphere) { return box_around(sphere.center, splat(std::abs(sphere.radius))); }
+
+Box bounding_box(const CenteredBox& box) { return box_around(box.center, absolute(widen(box.half_extents))); }
+
+Box bounding_box(const OrientedBox& box) {
+    DVec3 half = {};
+    for (const Vec3& axis : box.half_axes) half = half + absolute(widen(axis));
+    return box_around(box.center, half);
+}
+
+} // namespace frusta

@@ -1,0 +1,78 @@
+// Highway compiles this file once for each instruction set.
+#include "kernels/kernels.hpp"
+
+#include "geometry/extent.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+// The kernels keep vectors in arrays, so their size has to be known.
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#define HWY_COMPILE_ALL_ATTAINABLE
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+
+#include "kernels/shared.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace frusta::detail::HWY_NAMESPACE {
+namespace {
+
+// Each builds on those before it.
+// clang-format off
+#include "kernels/simd/lanes.hpp"
+#include "kernels/simd/plane_tests.hpp"
+#include "kernels/simd/single.hpp"
+#include "kernels/simd/readers.hpp"
+#include "kernels/simd/instances.hpp"
+#include "kernels/simd/stage.hpp"
+#include "kernels/simd/scan.hpp"
+#include "kernels/simd/filter.hpp"
+#include "kernels/simd/walk.hpp"
+// clang-format on
+
+constexpr Kernels table = {test_sphere<Part::some>,
+                           test_box<Part::some>,
+                           test_oriented<Part::some>,
+                           test_sphere<Part::all>,
+                           test_box<Part::all>,
+                           test_oriented<Part::all>,
+                           scan,
+                           stage,
+                           filter,
+                           measure,
+                           open_node,
+                           walk_cell};
+
+} // namespace
+} // namespace frusta::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+
+namespace frusta::detail {
+
+const Kernels* kernels_for(InstructionSet set) {
+    const std::int64_t available = hwy::SupportedTargets();
+    const auto if_available = [available](std::int64_t target, const Kernels* table) {
+        return (available & target) != 0 ? table : nullptr;
+    };
+    switch (set) {
+    case InstructionSet::portable: return HWY_CHOOSE_FALLBACK(table);
+    case InstructionSet::sse4: return if_available(HWY_SSE4, HWY_CHOOSE_SSE4(table));
+    case InstructionSet::avx2: return if_available(HWY_AVX2, HWY_CHOOSE_AVX2(table));
+    case InstructionSet::avx512: return if_available(HWY_AVX3, HWY_CHOOSE_AVX3(table));
+    case InstructionSet::neon: return if_available(HWY_NEON, HWY_CHOOSE_NEON(table));
+    case InstructionSet::wasm_simd: return if_available(HWY_WASM, HWY_CHOOSE_WASM(table));
+    }
+    return nullptr;
+}
+
+} // namespace frusta::detail
+
+#endif

@@ -1,0 +1,177 @@
+// The plane tests. The lanes hold objects in a batch and planes in a single test, and the arithmetic is the same.
+
+template <class Tag>
+struct PlaneLanes {
+    hn::Vec<Tag> x, y, z, offset;
+
+    HWY_INLINE hn::Vec<Tag> at(hn::Vec<Tag> px, hn::Vec<Tag> py, hn::Vec<Tag> pz) const {
+        return hn::MulAdd(z, pz, hn::MulAdd(y, py, hn::MulAdd(x, px, offset)));
+    }
+};
+
+HWY_INLINE PlaneLanes<D> plane_in_every_lane(const PlaneSet& planes, std::size_t plane) {
+    return {hn::Set(D(), planes.x[plane]), hn::Set(D(), planes.y[plane]), hn::Set(D(), planes.z[plane]),
+            hn::Set(D(), planes.offset[plane])};
+}
+
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> manhattan(Tag /*tag*/, hn::Vec<Tag> x, hn::Vec<Tag> y, hn::Vec<Tag> z) {
+    return hn::Add(hn::Add(hn::Abs(x), hn::Abs(y)), hn::Abs(z));
+}
+
+template <class Tag>
+struct SphereLanes {
+    hn::Vec<Tag> x, y, z, radius;
+
+    HWY_INLINE void grow(float slack) {
+        const auto size = hn::Abs(radius);
+        const auto reach = hn::Add(manhattan(Tag(), x, y, z), hn::Add(size, size));
+        radius = hn::MulAdd(hn::Set(Tag(), slack), reach, size);
+    }
+
+    // A NaN anywhere compares false.
+    HWY_INLINE auto is_outside(hn::Vec<Tag> plane_value) const {
+        return hn::Gt(hn::Add(plane_value, plane_value), hn::Abs(radius));
+    }
+};
+
+// The greater of two plane values, where that is positive. A NaN, from a centre at infinity, hides no other value.
+HWY_INLINE V farther_out(V a, V b) {
+#if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+    // Positive floats order as integers, which do not compete with the multiplier. x86 makes negative NaNs.
+    const hn::RebindToSigned<D> integers;
+    return hn::BitCast(D(), hn::Max(hn::BitCast(integers, a), hn::BitCast(integers, b)));
+#else
+    return hn::IfThenElse(hn::Or(hn::Gt(b, a), hn::IsNaN(a)), b, a);
+#endif
+}
+
+template <class Tag>
+struct BoxLanes {
+    std::array<hn::Vec<Tag>, 6> values; // in the order of a Box's floats
+
+    // Read as unsigned, a side's length is below infinity's only if it is finite, and its ends are in order.
+    HWY_INLINE auto longest_side_bits() const {
+        const hn::RebindToUnsigned<Tag> bits;
+        return hn::Max(
+            hn::Max(hn::BitCast(bits, hn::Sub(values[3], values[0])), hn::BitCast(bits, hn::Sub(values[4], values[1]))),
+            hn::BitCast(bits, hn::Sub(values[5], values[2])));
+    }
+
+    static HWY_INLINE bool are_ordinary(hn::Vec<hn::RebindToUnsigned<Tag>> longest_side_bits) {
+        const hn::RebindToUnsigned<Tag> bits;
+        const auto limit = hn::Set(bits, std::bit_cast<std::uint32_t>(largest_float));
+        return hn::AllTrue(bits, hn::Eq(hn::Max(longest_side_bits, limit), limit));
+    }
+
+    HWY_INLINE auto is_empty() const {
+        const auto endless = hn::Set(Tag(), infinity);
+        auto empty = hn::Eq(endless, endless);
+        for (std::size_t i = 0; i < 3; ++i)
+            empty = hn::And(empty, hn::And(hn::Eq(values[i], endless), hn::Eq(hn::Neg(values[i + 3]), endless)));
+        return empty;
+    }
+
+    // Makes every box ordinary: corners in order, infinity as the largest float, and the whole world for a NaN.
+    HWY_INLINE void tidy(float slack) {
+        const auto most = hn::Set(Tag(), largest_float);
+        const auto least = hn::Neg(most);
+        auto known = hn::Eq(most, most);
+        for (const auto& value : values) known = hn::And(known, hn::Eq(value, value));
+        auto growth = hn::Zero(Tag());
+        for (std::size_t i = 0; i < 3; ++i) {
+            const auto low = hn::IfThenElse(known, hn::Clamp(hn::Min(values[i], values[i + 3]), least, most), least);
+            const auto high = hn::IfThenElse(known, hn::Clamp(hn::Max(values[i], values[i + 3]), least, most), most);
+            growth = hn::MulAdd(hn::Set(Tag(), slack), hn::Max(hn::Neg(low), high), growth);
+            values[i] = low;
+            values[i + 3] = high;
+        }
+        if (slack == 0) return;
+        for (std::size_t i = 0; i < 3; ++i) {
+            values[i] = hn::Max(hn::Sub(values[i], growth), least);
+            values[i + 3] = hn::Min(hn::Add(values[i + 3], growth), most);
+        }
+    }
+};
+
+// A frustum has six planes. Unrolling that many saves a loop in the usual case, and the unused ones cull nothing.
+inline constexpr std::size_t usual_planes = 6;
+
+// Each sphere's greatest plane value.
+template <std::size_t Vectors>
+HWY_INLINE std::array<V, Vectors> farthest_out(const PlaneSet& planes,
+                                               const std::array<SphereLanes<D>, Vectors>& spheres) {
+    std::array<V, Vectors> farthest;
+    const auto test = [&](std::size_t index) HWY_ATTR {
+        const auto plane = plane_in_every_lane(planes, index);
+        FRUSTA_UNROLL
+        for (std::size_t i = 0; i < Vectors; ++i) {
+            const V value = plane.at(spheres[i].x, spheres[i].y, spheres[i].z);
+            farthest[i] = index == 0 ? value : farther_out(farthest[i], value);
+        }
+    };
+    FRUSTA_UNROLL
+    for (std::size_t index = 0; index < usual_planes; ++index) test(index);
+    for (std::size_t index = usual_planes; index < planes.count; ++index) test(index);
+    return farthest;
+}
+
+// A box is outside a plane if its least corner is. With boxes in columns, that corner is a choice of three pointers,
+// made once for each plane, so a box costs no more arithmetic than a point.
+struct CornerColumns {
+    const float *x, *y, *z;
+
+    HWY_INLINE V value(const PlaneLanes<D>& plane, std::size_t at) const {
+        return plane.at(hn::LoadU(D(), x + at), hn::LoadU(D(), y + at), hn::LoadU(D(), z + at));
+    }
+};
+
+// `column(i)` points to the i-th float of the boxes.
+template <class Column>
+HWY_INLINE CornerColumns least_corner(const PlaneSet& planes, std::size_t plane, Column column) {
+    const auto& choice = planes.least_corner[plane];
+    return {column(choice[0]), column(choice[1]), column(choice[2])};
+}
+
+template <class Column>
+HWY_INLINE CornerColumns greatest_corner(const PlaneSet& planes, std::size_t plane, Column column) {
+    const auto& choice = planes.least_corner[plane];
+    return {column(3 - choice[0]), column(5 - choice[1]), column(7 - choice[2])};
+}
+
+// Ordinary boxes in columns, against all the planes.
+class BoxTest {
+public:
+    template <class Column>
+    HWY_INLINE BoxTest(const PlaneSet& planes, Column column) : planes_(planes), count_(std::max(planes.count, 1U)) {
+        for (std::size_t i = 0; i < count_; ++i) corners_[i] = least_corner(planes, i, column);
+    }
+
+    // A bit for each of Count boxes, from `first` on.
+    template <std::size_t Count>
+    HWY_INLINE std::uint64_t kept(std::size_t first) const {
+        constexpr std::size_t vectors = std::min(Count / lanes, std::size_t{8});
+        std::uint64_t bits = 0;
+        for (std::size_t done = 0; done < Count; done += vectors * lanes) {
+            std::array<V, vectors> signs;
+            auto plane = plane_in_every_lane(planes_, 0);
+            FRUSTA_UNROLL
+            for (std::size_t i = 0; i < vectors; ++i) signs[i] = corners_[0].value(plane, first + done + i * lanes);
+            for (std::size_t index = 1; index < count_; ++index) {
+                plane = plane_in_every_lane(planes_, index);
+                const CornerColumns& corner = corners_[index];
+                const CornerColumns run = {corner.x + first + done, corner.y + first + done, corner.z + first + done};
+                FRUSTA_UNROLL
+                for (std::size_t i = 0; i < vectors; ++i) signs[i] = hn::And(signs[i], run.value(plane, i * lanes));
+            }
+            FRUSTA_UNROLL
+            for (std::size_t i = 0; i < vectors; ++i) bits |= sign_bits(D(), signs[i]) << (done + i * lanes);
+        }
+        return bits;
+    }
+
+private:
+    const PlaneSet& planes_;
+    std::size_t count_;
+    std::array<CornerColumns, max_planes> corners_;
+};

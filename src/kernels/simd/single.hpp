@@ -1,0 +1,90 @@
+// One bound against a vector of planes.
+
+using Few = hn::CappedTag<float, 8>;
+inline constexpr std::size_t few = hn::MaxLanes(Few());
+
+// `test` gives the lanes' bits that pass.
+template <class Test>
+HWY_INLINE bool all_planes_pass(const PlaneSet& planes, Test test) {
+    std::uint64_t passed = low_bits(few);
+    std::size_t first = 0;
+    do {
+        passed &= test(PlaneLanes<Few>{hn::LoadU(Few(), &planes.x[first]), hn::LoadU(Few(), &planes.y[first]),
+                                       hn::LoadU(Few(), &planes.z[first]), hn::LoadU(Few(), &planes.offset[first])});
+        first += few;
+    } while (HWY_UNLIKELY(first < planes.count));
+    return passed == low_bits(few);
+}
+
+// Whether some of a bound is inside every plane, or else all of it.
+enum class Part { some, all };
+
+template <Part Inside>
+HWY_INLINE bool test_round(const PlaneSet& planes, const SphereLanes<Few>& sphere, const auto& extra_reach) {
+    return all_planes_pass(planes, [&](const PlaneLanes<Few>& plane) HWY_ATTR {
+        const auto value = plane.at(sphere.x, sphere.y, sphere.z);
+        if constexpr (Inside == Part::some) return ~bits_of(Few(), sphere.is_outside(extra_reach(plane, value)));
+        return bits_of(Few(), sphere.is_outside(extra_reach(plane, hn::Neg(value))));
+    });
+}
+
+HWY_INLINE SphereLanes<Few> in_every_lane(Vec3 center, float radius) {
+    return {hn::Set(Few(), center.x), hn::Set(Few(), center.y), hn::Set(Few(), center.z), hn::Set(Few(), radius)};
+}
+
+template <Part Inside>
+bool test_sphere(const PlaneSet& planes, const Sphere& given) {
+    auto sphere = in_every_lane(given.center, given.radius);
+    if (HWY_UNLIKELY(planes.slack != 0)) sphere.grow(planes.slack);
+    return test_round<Inside>(planes, sphere,
+                              [](const PlaneLanes<Few>& /*plane*/, hn::Vec<Few> value) HWY_ATTR { return value; });
+}
+
+// An oriented box reaches along each normal by the sum over its axes. A small sphere about that holds the rounding.
+template <Part Inside>
+bool test_oriented(const PlaneSet& planes, const OrientedBox& box) {
+    float size = 0;
+    for (const Vec3& axis : box.half_axes) size += std::abs(axis.x) + std::abs(axis.y) + std::abs(axis.z);
+    auto sphere = in_every_lane(box.center, (16 * static_cast<float>(float_error) + planes.slack) * size);
+    if (HWY_UNLIKELY(planes.slack != 0)) sphere.grow(planes.slack);
+    return test_round<Inside>(planes, sphere, [&box](PlaneLanes<Few> plane, hn::Vec<Few> value) HWY_ATTR {
+        plane.offset = hn::Zero(Few());
+        const auto along = [&plane](Vec3 axis) HWY_ATTR {
+            return plane.at(hn::Set(Few(), axis.x), hn::Set(Few(), axis.y), hn::Set(Few(), axis.z));
+        };
+        return hn::Sub(value,
+                       manhattan(Few(), along(box.half_axes[0]), along(box.half_axes[1]), along(box.half_axes[2])));
+    });
+}
+
+template <Part Inside>
+HWY_INLINE bool test_ordinary_box(const PlaneSet& planes, const BoxLanes<Few>& box) {
+    return all_planes_pass(planes, [&box](const PlaneLanes<Few>& plane) HWY_ATTR {
+        const auto corner = [&box](hn::Vec<Few> slope, std::size_t axis) HWY_ATTR {
+            constexpr std::size_t flip = Inside == Part::some ? 0 : 3;
+            return hn::IfNegativeThenElse(slope, box.values[axis + 3 - flip], box.values[axis + flip]);
+        };
+        return sign_bits(Few(), plane.at(corner(plane.x, 0), corner(plane.y, 1), corner(plane.z, 2)));
+    });
+}
+
+HWY_INLINE BoxLanes<Few> in_every_lane(const Box& box) {
+    return {{hn::Set(Few(), box.min.x), hn::Set(Few(), box.min.y), hn::Set(Few(), box.min.z), hn::Set(Few(), box.max.x),
+             hn::Set(Few(), box.max.y), hn::Set(Few(), box.max.z)}};
+}
+
+template <Part Inside>
+HWY_NOINLINE bool test_any_box(const PlaneSet& planes, const Box& given) {
+    auto box = in_every_lane(given);
+    if (hn::AllTrue(Few(), box.is_empty()) || (Inside == Part::all && has_nan(given))) return false;
+    box.tidy(planes.slack);
+    return test_ordinary_box<Inside>(planes, box);
+}
+
+template <Part Inside>
+bool test_box(const PlaneSet& planes, const Box& given) {
+    const auto box = in_every_lane(given);
+    if (HWY_UNLIKELY(!box.are_ordinary(box.longest_side_bits()) || planes.slack != 0))
+        return test_any_box<Inside>(planes, given);
+    return test_ordinary_box<Inside>(planes, box);
+}

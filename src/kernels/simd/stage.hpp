@@ -1,0 +1,80 @@
+// Copies bounds of any layout into columns.
+
+// Calls `use` with the reader for a layout.
+template <class Use>
+HWY_INLINE auto with_reader(const Bounds& bounds, Use use) {
+    using Shape = Bounds::Shape;
+    const Structs structs = {bounds.structs, bounds.stride};
+    if (bounds.layout == Bounds::Layout::structs) {
+        if (bounds.shape == Shape::sphere)
+            return bounds.stride == sizeof(Sphere) ? use(PackedSpheres{{structs}}) : use(SphereStructs{structs});
+        if (bounds.shape == Shape::box)
+            return bounds.stride == sizeof(Box) ? use(PackedBoxes{{structs}}) : use(BoxStructs{structs});
+        return bounds.stride == sizeof(Box) ? use(Centered<PackedBoxes>{{{structs}}})
+                                            : use(Centered<BoxStructs>{{structs}});
+    }
+    if (bounds.layout == Bounds::Layout::columns) {
+        if (bounds.shape == Shape::sphere) return use(SphereColumnReader{{bounds.columns}});
+        const BoxColumnReader columns = {{bounds.columns}};
+        return bounds.shape == Shape::box ? use(columns) : use(Centered<BoxColumnReader>{columns});
+    }
+    const InstanceParts parts = {
+        structs, {{bounds.world.first_elements.data, bounds.world.first_elements.stride}, bounds.world.layout}};
+    if (bounds.shape == Shape::sphere) return use(SphereInstances{parts});
+    return use(BoxInstances{parts, bounds.shape == Shape::centered_box});
+}
+
+// Columns of `pitch` floats, one after another.
+struct ColumnBlock {
+    float* first;
+    std::size_t pitch;
+
+    template <std::size_t Count>
+    HWY_INLINE ColumnBlock(Columns<Count>& columns) : first(reinterpret_cast<float*>(&columns)), pitch(Count) {}
+
+    HWY_INLINE float* operator()(std::size_t column) const { return first + column * pitch; }
+
+    HWY_INLINE std::array<const float*, 6> pointers() const {
+        return {(*this)(0), (*this)(1), (*this)(2), (*this)(3), (*this)(4), (*this)(5)};
+    }
+
+    HWY_INLINE void store(const SphereLanes<D>& sphere, std::size_t at) const {
+        hn::Store(sphere.x, D(), (*this)(0) + at);
+        hn::Store(sphere.y, D(), (*this)(1) + at);
+        hn::Store(sphere.z, D(), (*this)(2) + at);
+        hn::Store(sphere.radius, D(), (*this)(3) + at);
+    }
+
+    HWY_INLINE void store(const BoxLanes<D>& box, std::size_t at) const {
+        FRUSTA_UNROLL
+        for (std::size_t i = 0; i < 6; ++i) hn::Store(box.values[i], D(), (*this)(i) + at);
+    }
+};
+
+// Reads indices up to a whole number of vectors.
+template <class Reader>
+HWY_NOINLINE void copy_picks(const Reader& reader, const std::uint32_t* indices, std::size_t count, ColumnBlock to,
+                             std::size_t at) {
+    for (std::size_t i = 0; i < count; i += lanes) to.store(reader.read(Picks{indices + i}), at + i);
+}
+
+// Fills the last vector with copies of the last bound, so that nothing past it is read.
+template <class Reader>
+HWY_NOINLINE void copy_run(const Reader& given, std::size_t first, std::size_t count, ColumnBlock to) {
+    const Reader reader = given; // a copy that the stores cannot change
+    std::size_t done = 0;
+    for (; done + lanes <= count; done += lanes) to.store(reader.read(Run{first + done}), done);
+    if (done == count) return;
+    std::array<std::uint32_t, lanes> indices;
+    const auto last = hn::Set(DU(), static_cast<std::uint32_t>(first + count - 1));
+    hn::StoreU(hn::Min(hn::Iota(DU(), static_cast<std::uint32_t>(first + done)), last), DU(), indices.data());
+    copy_picks(given, indices.data(), lanes, to, done);
+}
+
+inline Bounds stage(const Bounds& bounds, std::size_t first, std::size_t count, Stage& stage) {
+    const ColumnBlock block(stage);
+    with_reader(bounds, [&](const auto& reader) HWY_ATTR { copy_run(reader, first, count, block); });
+    Bounds staged = BoxColumns{block(0), block(1), block(2), block(3), block(4), block(5), count};
+    if (bounds.shape == Bounds::Shape::sphere) staged.shape = Bounds::Shape::sphere;
+    return staged;
+}

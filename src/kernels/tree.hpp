@@ -1,0 +1,60 @@
+// The memory that a scene's tree is made of: 16 objects to a leaf, 16 leaves to a block, 16 blocks to a cell.
+#pragma once
+
+#include "frusta/bounds.hpp"
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace frusta::detail {
+
+inline constexpr std::uint32_t fan = 16;
+inline constexpr std::uint32_t block_size = fan * fan;
+inline constexpr std::uint32_t cell_size = fan * block_size;
+
+// One bit for each plane of a volume, for each child of a node.
+using PlaneMasks = std::array<std::uint32_t, fan>;
+
+// The boxes of 16 children, in columns in the order of a Box's floats. All are finite.
+struct alignas(64) Node {
+    std::array<std::array<float, fan>, 6> column;
+};
+
+// All objects live in blocks, so that memory passes freely between the tree and the movers.
+struct alignas(64) Block {
+    // In the tree, columns of block_size floats, all finite and in order. For movers, an array of Box or Sphere.
+    std::array<float, std::size_t{6} * block_size> values;
+    std::array<std::uint32_t, block_size> ids;
+    std::array<std::uint32_t, block_size> slots; // the index in each object's handle
+    union {
+        Node leaves;                                // in the tree
+        std::array<std::uint8_t, block_size> moved; // for movers: the frame of the last move
+    };
+    std::array<std::uint16_t, fan> live; // in the tree: a bit for each place that holds an object
+    std::uint32_t cell;                  // in the tree: which one
+    std::uint32_t number;                // in the pool
+    Block* next_free;
+};
+
+inline Bounds columns_of(const Block& block, bool spheres) {
+    const auto column = [&block](std::size_t i) { return block.values.data() + i * block_size; };
+    if (spheres) return SphereColumns{column(0), column(1), column(2), column(3), block_size};
+    return BoxColumns{column(0), column(1), column(2), column(3), column(4), column(5), block_size};
+}
+
+struct Cell {
+    Node boxes;
+    std::array<Block*, fan> blocks;
+    bool spheres;
+    std::uint32_t used;   // places filled, in order, some of which are holes by now
+    std::uint32_t sorted; // how many of those were put in order by the last rebuild
+    std::uint32_t live;
+
+    std::uint32_t block_count() const { return (used + block_size - 1) / block_size; }
+};
+
+// What a walk lists for each object: its id, or its place in the cell, block by block.
+enum class Report { ids, places };
+
+} // namespace frusta::detail
