@@ -1,0 +1,4 @@
+add_library(frusta_test_support STATIC support/cameras.cpp support/reference.cpp)
+frusta_target_defaults(frusta_test_support)
+target_include_directories(frusta_test_support PUBLIC .)
+target_link_libraries(frusta_test_support PUBLIC frusta_worlds)

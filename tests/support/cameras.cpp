@@ -1,0 +1,201 @@
+#include "support/cameras.hpp"
+
+#include <limits>
+#include <utility>
+
+namespace frusta::test {
+namespace {
+
+constexpr Real endless = std::numeric_limits<Real>::infinity();
+
+bool one_in(Random& random, std::size_t n) { return random.below(n) == 0; }
+
+Setup any_convention(Random& random, Real tangent, Real near_distance, Real far_distance) {
+    Setup setup;
+    // Cameras along an axis have zeros in their planes, which is a case of its own.
+    if (!one_in(random, 5)) {
+        setup.direction = random_direction(random);
+        setup.up = random_direction(random);
+    }
+    setup.orthographic = one_in(random, 5) && std::isfinite(far_distance);
+    setup.top = setup.orthographic ? tangent * far_distance / 4 : tangent;
+    setup.right = setup.top * random.uniform(0.5, 2);
+    setup.bottom = setup.top * (one_in(random, 4) ? random.uniform(-1, 0.5) : -1);
+    setup.left = setup.right * (one_in(random, 4) ? random.uniform(-1, 0.5) : -1);
+    if (one_in(random, 4)) std::swap(setup.bottom, setup.top);
+    setup.near_distance = near_distance;
+    setup.far_distance = far_distance;
+    setup.depth = one_in(random, 2) ? Depth::zero_to_one : Depth::minus_one_to_one;
+    setup.left_handed = one_in(random, 2);
+    setup.reversed_z = one_in(random, 3);
+    if (one_in(random, 6)) setup.view_scale.x = -1;
+    return setup;
+}
+
+Real random_size(const Touch& touch, Random& random) {
+    return one_in(random, 5) ? 0 : touch.scale * log_uniform(random, 1e-6, 1e3);
+}
+
+} // namespace
+
+Point random_direction(Random& random) {
+    return unit({random.uniform(-1, 1), random.uniform(-1, 1), random.uniform(-1, 1)});
+}
+
+Real log_uniform(Random& random, Real low, Real high) {
+    return low * std::pow(static_cast<double>(high / low), random.uniform(0, 1));
+}
+
+Mat4 random_affine(Random& random) {
+    Setup turn;
+    turn.direction = random_direction(random);
+    Mat4 stretch;
+    for (std::size_t i = 0; i < 3; ++i)
+        stretch.rows[i][i] = log_uniform(random, 0.1, 10) * (one_in(random, 4) ? -1 : 1);
+    if (one_in(random, 3)) stretch.rows[0][1] = random.uniform(-2, 2);
+    Mat4 matrix = one_in(random, 2) ? turn.view() * stretch : stretch * turn.view();
+    for (std::size_t i = 0; i < 3; ++i) matrix.rows[i][3] = random.uniform(-100, 100);
+    return matrix;
+}
+
+Mat4 Setup::view() const {
+    const Point z = (left_handed ? 1 : -1) * unit(direction);
+    const Point x = unit(cross(up, z));
+    const std::array axes = {view_scale.x * x, view_scale.y * cross(z, x), view_scale.z * z};
+    Mat4 matrix;
+    for (std::size_t i = 0; i < 3; ++i) matrix.rows[i] = {axes[i].x, axes[i].y, axes[i].z, -dot(axes[i], eye)};
+    return matrix;
+}
+
+Mat4 Setup::projection() const {
+    // First for a camera along +Z with depth 0..1.
+    Mat4 m;
+    const std::size_t w_column = orthographic ? 3 : 2;
+    m.rows[3] = {};
+    m.rows[3][w_column] = 1;
+    m.rows[0][0] = 2 / (right - left);
+    m.rows[0][w_column] = -(right + left) / (right - left);
+    m.rows[1][1] = 2 / (top - bottom);
+    m.rows[1][w_column] = -(top + bottom) / (top - bottom);
+    const Real slope =
+        std::isinf(far_distance) ? 1 : (orthographic ? 1 : far_distance) / (far_distance - near_distance);
+    m.rows[2] = {obliqueness * slope, 0, slope, -near_distance * slope};
+    for (std::size_t i = 0; i < 4; ++i) {
+        if (reversed_z) m.rows[2][i] = m.rows[3][i] - m.rows[2][i];
+        if (depth == Depth::minus_one_to_one) m.rows[2][i] = 2 * m.rows[2][i] - m.rows[3][i];
+    }
+    for (auto& row : m.rows) row[2] *= left_handed ? 1 : -1;
+    return m;
+}
+
+Setup ordinary_setup(Random& random) {
+    const Real far_distance = log_uniform(random, 1, 1e4);
+    const Real tangent = random.uniform(0.2, 1.2);
+    Setup setup = any_convention(
+        random, tangent, far_distance / (one_in(random, 2) ? 1000 : log_uniform(random, 5, 1000)), far_distance);
+    setup.eye = far_distance * random.uniform(0, 1) * unit(setup.up + setup.direction);
+    return setup;
+}
+
+Setup hard_setup(Random& random) {
+    const Real near_distance = log_uniform(random, 1e-3, 10);
+    const Real far_distance = one_in(random, 5) ? endless : near_distance * log_uniform(random, 1.01, 1e8);
+    const Real tangent = one_in(random, 2) ? random.uniform(0.3, 1.5) : log_uniform(random, 1e-4, 1e3);
+    Setup setup = any_convention(random, tangent, near_distance, far_distance);
+    const Real distance = one_in(random, 4) ? 0 : one_in(random, 2) ? 1e6 : log_uniform(random, 1, 1e6);
+    setup.eye = distance * (one_in(random, 6) ? -1 * setup.direction : random_direction(random));
+    if (one_in(random, 6)) setup.view_scale = log_uniform(random, 0.01, 100) * Point{1, random.uniform(0.5, 2), 1};
+    if (one_in(random, 6)) setup.obliqueness = random.uniform(-0.5, 0.5) / std::max(tangent, Real{1});
+    return setup;
+}
+
+std::array<HalfSpace, 6> TrueView::planes() const {
+    return {matrix.blend(0, 1, 1),
+            matrix.blend(0, -1, 1),
+            matrix.blend(1, 1, 1),
+            matrix.blend(1, -1, 1),
+            matrix.blend(2, 1, depth == Depth::zero_to_one ? 0 : 1),
+            matrix.blend(2, -1, 1)};
+}
+
+std::optional<Touch> TrueView::touch(Random& random) const {
+    // The line of one pixel, cut to where it is in view.
+    const auto all = planes();
+    const std::size_t face = random.below(6);
+    std::array<Real, 2> pixel;
+    for (Real& coordinate : pixel) coordinate = std::clamp(random.uniform(-1.5, 1.5), -1.0, 1.0);
+    if (face < 4) pixel[face / 2] = face % 2 == 0 ? -1 : 1;
+    const HalfSpace a = matrix.blend(0, 1, -pixel[0]);
+    const HalfSpace b = matrix.blend(1, 1, -pixel[1]);
+    const Point axis = cross(a.normal, b.normal);
+    const Point base = 1 / dot(axis, axis) * cross(b.offset * a.normal - a.offset * b.normal, axis);
+    const HalfSpace w = matrix.blend(0, 0, 1);
+    const Point direction = (dot(w.normal, axis) < 0 ? -1 : 1) * unit(axis);
+    Real from = -endless;
+    Real to = endless;
+    Real on_face = endless;
+    for (std::size_t i = 4; i <= 6; ++i) {
+        const HalfSpace& plane = i < 6 ? all[i] : w;
+        const Real slope = dot(plane.normal, direction);
+        if (slope == 0 && plane.offset < 0) return std::nullopt;
+        const Real crossing = -plane.at(base) / slope;
+        if (slope > 0) from = std::max(from, crossing);
+        if (slope < 0) to = std::min(to, crossing);
+        if (i == face) on_face = crossing;
+    }
+    const Real depth_range = std::min(to - from, Real{1e12});
+    const Real t = face < 4 ? from + depth_range * (one_in(random, 4) ? 1 : log_uniform(random, 1e-12, 1)) : on_face;
+    if (!(from <= t && t <= to && std::abs(t) < 1e15)) return std::nullopt;
+    return Touch{base + t * direction, -1 * unit(all[face].normal), t - from + depth_range * 1e-9};
+}
+
+Mat4 worst_rounding(const Mat4& matrix, Random& random) {
+    Mat4 result(matrix.as<float>());
+    for (auto& row : result.rows) {
+        for (Real& entry : row) {
+            const float neighbour = std::nextafter(static_cast<float>(entry), one_in(random, 2) ? infinity : -infinity);
+            if (entry != 0) entry += 0.499L * (neighbour - entry);
+        }
+    }
+    return result;
+}
+
+Sphere grazing_sphere(const Touch& touch, Random& random) {
+    const Vec3 center = rounded(touch.point + random_size(touch, random) * touch.outwards);
+    return {center, float_above(length(precise(center) - touch.point))};
+}
+
+Box grazing_box(const Touch& touch, Random& random) {
+    const Point p = touch.point;
+    const Point q = p + Point{std::copysign(random_size(touch, random), touch.outwards.x),
+                              std::copysign(random_size(touch, random), touch.outwards.y),
+                              std::copysign(random_size(touch, random), touch.outwards.z)};
+    return {{float_below(std::min(p.x, q.x)), float_below(std::min(p.y, q.y)), float_below(std::min(p.z, q.z))},
+            {float_above(std::max(p.x, q.x)), float_above(std::max(p.y, q.y)), float_above(std::max(p.z, q.z))}};
+}
+
+CenteredBox centered_around(const Box& box) {
+    const Vec3 center = rounded(0.5 * (precise(box.min) + precise(box.max)));
+    const Point below = precise(center) - precise(box.min);
+    const Point above = precise(box.max) - precise(center);
+    return {center,
+            {float_above(std::max(below.x, above.x)), float_above(std::max(below.y, above.y)),
+             float_above(std::max(below.z, above.z))}};
+}
+
+OrientedBox grazing_oriented_box(const Touch& touch, Random& random) {
+    const Point first = random_direction(random);
+    const Point second = unit(cross(first, random_direction(random)));
+    const Real size = std::max(random_size(touch, random), 1e-6L * length(touch.point) + 1e-20L);
+    std::array<Point, 3> axes = {size * first, 0.5 * size * second, 2 * size * cross(first, second)};
+    Point center = touch.point;
+    for (const Point& axis : axes) center = center + (dot(axis, touch.outwards) < 0 ? -1 : 1) * axis;
+    // Rounding moved the corner, so the box grows until it holds the point again.
+    const Point offset = touch.point - precise(rounded(center));
+    OrientedBox box = {rounded(center), {}};
+    for (std::size_t i = 0; i < 3; ++i)
+        box.half_axes[i] = rounded((std::abs(dot(offset, axes[i])) / dot(axes[i], axes[i]) + 1e-6L) * axes[i]);
+    return box;
+}
+
+} // namespace frusta::test
