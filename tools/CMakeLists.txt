@@ -1,0 +1,62 @@
+find_package(PkgConfig QUIET)
+foreach(package CLI11 draco fmt glm meshoptimizer nlohmann_json simdjson uriparser)
+  find_package(${package} CONFIG QUIET)
+endforeach()
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(modp QUIET IMPORTED_TARGET stringencoders)
+endif()
+frusta_needs("the command-line tool" CLI11_FOUND draco_FOUND fmt_FOUND glm_FOUND meshoptimizer_FOUND
+  nlohmann_json_FOUND simdjson_FOUND uriparser_FOUND modp_FOUND)
+
+add_library(frusta_model STATIC
+  model/generated.cpp
+  model/model.cpp
+  model/text.cpp
+  model/viewpoint.cpp
+)
+frusta_target_defaults(frusta_model)
+target_link_libraries(frusta_model PUBLIC frusta_worlds fmt::fmt glm::glm)
+
+add_library(frusta_gltf STATIC
+  gltf/document.cpp
+  gltf/draco.cpp
+  gltf/files.cpp
+  gltf/meshes.cpp
+  gltf/placement.cpp
+  gltf/reader.cpp
+  gltf/storage.cpp
+)
+frusta_target_defaults(frusta_gltf)
+target_link_libraries(frusta_gltf PUBLIC frusta_model
+  PRIVATE draco::draco meshoptimizer::meshoptimizer PkgConfig::modp simdjson::simdjson uriparser::uriparser)
+
+add_library(frusta_commands STATIC
+  cli/camera.cpp
+  cli/cull.cpp
+  cli/options.cpp
+)
+frusta_target_defaults(frusta_commands)
+target_link_libraries(frusta_commands PUBLIC frusta_gltf PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_source_files_properties(cli/options.cpp PROPERTIES
+  COMPILE_DEFINITIONS FRUSTA_VERSION="${PROJECT_VERSION}"
+  COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>) # CLI11 takes long to optimise, and runs once
+
+add_subdirectory(draw)
+if(TARGET frusta_draw)
+  target_sources(frusta_commands PRIVATE cli/render.cpp cli/verify.cpp cli/view.cpp)
+  target_link_libraries(frusta_commands PUBLIC frusta_draw)
+  target_compile_definitions(frusta_commands PUBLIC FRUSTA_DRAWS)
+endif()
+
+add_executable(frusta_cli cli/main.cpp)
+frusta_target_defaults(frusta_cli)
+target_link_libraries(frusta_cli PRIVATE frusta_commands)
+set_target_properties(frusta_cli PROPERTIES OUTPUT_NAME frusta INSTALL_RPATH_USE_LINK_PATH ON)
+if(BUILD_SHARED_LIBS)
+  file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(frusta_cli PROPERTIES
+    INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${bin_to_lib}")
+endif()
+if(FRUSTA_INSTALL)
+  install(TARGETS frusta_cli)
+endif()

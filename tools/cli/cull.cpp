@@ -1,0 +1,108 @@
+#include "tools/cli/commands.hpp"
+#include "tools/model/text.hpp"
+#include "tools/model/timing.hpp"
+
+#include <frusta/cull.hpp>
+#include <frusta/instruction_set.hpp>
+#include <frusta/scene.hpp>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <numeric>
+
+namespace frusta::tools {
+namespace {
+
+// One way of culling the scene. Each becomes a line of the text and a member of the JSON.
+struct Method {
+    const char* key;
+    const char* label;
+    std::string runs_on;
+    std::size_t visible;
+    double seconds;
+    std::optional<double> setup_seconds = {};
+};
+
+struct Report {
+    IndexList kept;
+    std::size_t triangles = 0, kept_triangles = 0;
+    std::vector<Method> methods;
+};
+
+Method cull_array(const Model& model, const Frustum& frustum, IndexList& kept) {
+    const double seconds = steady_seconds([&] { cull(frustum, model.boxes, kept); });
+    return {"array", "Array", describe(instruction_set()), kept.size(), seconds};
+}
+
+Report measure(const Subject& subject) {
+    const Model& model = subject.model;
+    const Frustum frustum = subject.camera.viewpoint.frustum();
+    Report report;
+    report.methods.push_back(cull_array(model, frustum, report.kept));
+    for (std::uint32_t i = 0; i < model.objects.size(); ++i) report.triangles += model.triangles(i);
+    for (const std::uint32_t i : report.kept) report.kept_triangles += model.triangles(i);
+    return report;
+}
+
+void print_json(const Subject& subject, const Report& report, bool list, std::FILE* out) {
+    using Json = nlohmann::ordered_json;
+    const Model& model = subject.model;
+    Json json;
+    json["source"] = subject.name;
+    json["objects"] = model.objects.size();
+    json["visible"] = report.kept.size();
+    json["triangles"] = report.triangles;
+    json["visible_triangles"] = report.kept_triangles;
+    json["instruction_set"] = describe(instruction_set());
+    json["load_seconds"] = subject.load_seconds;
+    for (const Method& method : report.methods) {
+        Json& entry = json[method.key];
+        entry["visible"] = method.visible;
+        entry["runs_on"] = method.runs_on;
+        entry["seconds"] = method.seconds;
+        if (method.setup_seconds) entry["setup_seconds"] = *method.setup_seconds;
+    }
+    json["notes"] = model.notes;
+    if (list) {
+        Json& entries = json["kept"] = Json::array();
+        for (const std::uint32_t i : report.kept) {
+            Json& entry = entries.emplace_back();
+            entry["object"] = i;
+            entry["name"] = model.name(i);
+            entry["node"] = model.objects[i].node;
+            entry["primitive"] = model.objects[i].primitive;
+            entry["instance"] = model.objects[i].instance;
+        }
+    }
+    fmt::print(out, "{}\n", json.dump(-1, ' ', true, Json::error_handler_t::replace));
+}
+
+void print_text(const Subject& subject, const Report& report, bool list, std::FILE* out) {
+    const Model& model = subject.model;
+    const auto line = [&](const char* label, const std::string& text) {
+        fmt::print(out, "{:<11}{}\n", label, printable(text));
+    };
+    line("Input", fmt::format("{}, ready in {}", subject.name, duration(subject.load_seconds)));
+    for (const std::string& note : model.notes) line("Note", note);
+    line("View", subject.camera.source);
+    line("Objects", kept_of(report.kept.size(), model.objects.size()));
+    line("Triangles", kept_of(report.kept_triangles, report.triangles));
+    for (const Method& method : report.methods) {
+        std::string text = fmt::format("{} a cull, on {}", duration(method.seconds), method.runs_on);
+        if (method.setup_seconds) text += fmt::format(", after {} to set up", duration(*method.setup_seconds));
+        if (method.visible != report.kept.size()) text += fmt::format("; it keeps {}", grouped(method.visible));
+        line(method.label, text);
+    }
+    if (!list) return;
+    for (const std::uint32_t i : report.kept) line("Kept", model.describe(i));
+}
+
+} // namespace
+
+int run_cull(const Subject& subject, const Options& options, std::FILE* out) {
+    (options.json ? print_json : print_text)(subject, measure(subject), options.list, out);
+    return 0;
+}
+
+} // namespace frusta::tools

@@ -1,0 +1,65 @@
+#include "tools/cli/commands.hpp"
+#include "tools/draw/headless.hpp"
+#include "tools/draw/picture.hpp"
+#include "tools/model/error.hpp"
+#include "tools/model/text.hpp"
+
+#include <frusta/cull.hpp>
+
+#include <stb_image_write.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <strings.h>
+#include <unistd.h>
+
+namespace frusta::tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+void check_destination(const fs::path& path) {
+    if (strcasecmp(path.extension().c_str(), ".png") != 0) fail("the name must end in .png");
+    std::error_code ignored;
+    if (fs::exists(path, ignored) && !fs::is_regular_file(path)) fail("this is not a regular file");
+    if (access(fs::absolute(path).parent_path().c_str(), W_OK) != 0) fail("its folder: {}", std::strerror(errno));
+}
+
+// The picture takes its name only once it is whole.
+void write_png(const fs::path& path, const Picture& picture) {
+    const fs::path partial = path.parent_path() / fmt::format(".frusta-{}.png", getpid());
+    std::ofstream file(partial, std::ios::binary);
+    const auto write = [](void* stream, void* bytes, int size) {
+        static_cast<std::ofstream*>(stream)->write(static_cast<const char*>(bytes), size);
+    };
+    const bool encoded =
+        stbi_write_png_to_func(write, &file, picture.width, picture.height, 3, picture.rgb.data(), 0) != 0;
+    file.close();
+    if (!encoded || !file || std::rename(partial.c_str(), path.c_str()) != 0) {
+        const std::string cause = std::strerror(errno);
+        std::remove(partial.c_str());
+        fail("{}", cause);
+    }
+}
+
+} // namespace
+
+int run_render(const Subject& subject, const Options& options, std::FILE* out) {
+    const auto destination = [&] { return "cannot write " + options.output; };
+    within(destination, [&] { check_destination(options.output); });
+    const Model& model = subject.model;
+    IndexList kept;
+    cull(subject.camera.viewpoint.frustum(), model.bounds(), kept);
+
+    const HeadlessContext context;
+    const Picture picture =
+        draw_picture(model, subject.camera.viewpoint, kept, static_cast<int>(options.height.value_or(640)));
+    within(destination, [&] { write_png(options.output, picture); });
+    print_notes(model, out);
+    fmt::print(out, "Wrote {}. Objects: {}\n", printable(options.output), kept_of(kept.size(), model.objects.size()));
+    return 0;
+}
+
+} // namespace frusta::tools

@@ -1,0 +1,104 @@
+#include "tools/cli/commands.hpp"
+#include "tools/cli/progress_line.hpp"
+#include "tools/draw/headless.hpp"
+#include "tools/draw/renderer.hpp"
+#include "tools/model/text.hpp"
+#include "worlds/random.hpp"
+
+#include <frusta/cull.hpp>
+
+#include <algorithm>
+#include <map>
+
+namespace frusta::tools {
+namespace {
+
+// Stands in or near the scene and looks past a random object, so that the planes cut through geometry.
+Viewpoint tour_camera(const Model& model, worlds::Random& random) {
+    const auto offset = [&](double reach) {
+        return reach * glm::dvec3{random.uniform(-1, 1), random.uniform(-1, 1), random.uniform(-1, 1)};
+    };
+    Extent sight = model.extent;
+    if (!model.boxes.empty()) sight = extent_of(model.boxes[random.below(model.boxes.size())]);
+    if (!sight.finite()) sight = model.extent;
+    const double reach = model.extent.radius() * std::pow(10, random.uniform(-2, 0.3)) + sight.radius();
+
+    Viewpoint camera;
+    camera.eye = sight.center() + offset(reach);
+    camera.forward = glm::normalize(sight.center() + offset(reach / 2) - camera.eye);
+    camera.up = glm::normalize(camera.up + offset(0.5));
+    camera.half_height = random.uniform(0.15, 1.2);
+    camera.aspect = random.uniform(0.75, 2.2);
+    camera.near_distance = reach * std::pow(10, random.uniform(-4, -0.5));
+    camera.far_distance = random.below(4) == 0 ? endless : reach * random.uniform(0.5, 5);
+    return camera;
+}
+
+struct Comparison {
+    std::size_t kept = 0, covered_pixels = 0, changed_pixels = 0;
+    std::map<std::uint32_t, std::size_t> lost; // pixels, by object
+};
+
+// Pixels hold object numbers, which is stricter than colours: no two objects look alike.
+Comparison compare(Renderer& renderer, const Viewpoint& camera, int height) {
+    IndexList kept;
+    cull(camera.frustum(), renderer.model().bounds(), kept);
+    const gl::Canvas canvas(std::max(1, static_cast<int>(height * std::min(camera.aspect, 3.0))), height);
+    const auto draw = [&](ObjectList objects) {
+        canvas.start(0);
+        renderer.draw_numbers(camera, objects);
+        return canvas.pixels();
+    };
+    const std::vector<std::uint32_t> without_culling = draw(renderer.all_objects());
+    const std::vector<std::uint32_t> with_culling = draw(kept);
+
+    Comparison result;
+    result.kept = kept.size();
+    for (std::size_t i = 0; i < without_culling.size(); ++i) {
+        const std::uint32_t right = without_culling[i];
+        if (right != 0) ++result.covered_pixels;
+        if (with_culling[i] == right) continue;
+        ++result.changed_pixels;
+        if (right != 0) ++result.lost[right - 1];
+    }
+    return result;
+}
+
+} // namespace
+
+int run_verify(const Subject& subject, const Options& options, std::FILE* out) {
+    const Model& model = subject.model;
+    const HeadlessContext context;
+    Renderer renderer(model);
+    print_notes(model, out);
+
+    const std::size_t cameras = 1 + options.tour.value_or(0);
+    worlds::Random random(options.seed.value_or(1));
+    Comparison total;
+    std::string losses;
+    {
+        ProgressLine progress;
+        for (std::size_t i = 0; i < cameras; ++i) {
+            progress("Comparing views", i, cameras);
+            const Viewpoint camera = i == 0 ? subject.camera.viewpoint : tour_camera(model, random);
+            const Comparison one = compare(renderer, camera, static_cast<int>(options.height.value_or(540)));
+            total.kept += one.kept;
+            total.covered_pixels += one.covered_pixels;
+            total.changed_pixels += one.changed_pixels;
+            if (one.changed_pixels == 0) continue;
+            losses += i == 0 ? fmt::format("View: {}\n", subject.camera.source)
+                             : fmt::format("View {} of the tour: {}\n", i, as_options(camera, model));
+            for (const auto& [object, pixels] : one.lost) {
+                losses += fmt::format("  Lost {}: {} pixels\n", printable(model.describe(object)), grouped(pixels));
+            }
+        }
+    }
+    fmt::print(out, "{}{} of the {} pixels drawn, in {} view{}. Objects: {}\n", losses,
+               total.changed_pixels == 0 ? "Passed: culling changed none"
+                                         : "Failed: culling changed " + grouped(total.changed_pixels),
+               grouped(total.covered_pixels), grouped(cameras), cameras == 1 ? "" : "s",
+               kept_of(total.kept, cameras * model.objects.size()));
+    return total.changed_pixels == 0 ? 0 : 1;
+}
+
+} // namespace frusta::tools

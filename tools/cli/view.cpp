@@ -1,0 +1,26 @@
+#include "tools/cli/commands.hpp"
+#include "tools/model/text.hpp"
+#include "tools/viewer/viewer.hpp"
+
+#include <fmt/core.h>
+
+namespace frusta::tools {
+
+int run_view(const Subject& subject, const Options& options, std::FILE* out) {
+    Viewer viewer(subject.name, subject.model, subject.camera.viewpoint);
+    if (options.spheres) viewer.show_spheres(*options.spheres);
+    print_notes(subject.model, out);
+    if (!options.measure) {
+        viewer.run();
+        return 0;
+    }
+    for (const bool culling : {true, false}) {
+        const FrameStats frame = viewer.measure(culling, *options.measure);
+        fmt::print(out, "Culling {:<4} {} objects in {} draw calls, culled in {}, a frame in {}\n",
+                   culling ? "on:" : "off:", grouped(frame.kept), grouped(frame.draw_calls),
+                   duration(frame.cull_seconds), duration(frame.frame_seconds));
+    }
+    return 0;
+}
+
+} // namespace frusta::tools

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "tools/draw/gl.hpp"
+#include "tools/model/model.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace frusta::tools {
+
+using ObjectList = std::span<const std::uint32_t>;
+
+/// Draws the objects of a model, which must outlive it, on the canvas that was started last.
+/// Each object is one draw call, unless the model is instanced.
+class Renderer {
+public:
+    explicit Renderer(const Model& model);
+
+    const Model& model() const { return model_; }
+    ObjectList all_objects() const { return all_objects_; }
+
+    /// Counts the calls since it was last asked.
+    std::size_t take_draw_calls() { return std::exchange(draw_calls_, 0); }
+
+    /// Sunlit, in their own colours or in shades of a tint, and hazy towards a perspective camera's far plane.
+    void draw(const Viewpoint& camera, ObjectList objects, std::optional<std::uint32_t> tint = {});
+
+    /// Each pixel becomes the number of its object, plus one.
+    void draw_numbers(const Viewpoint& camera, ObjectList objects);
+
+    void draw_bounds(const Viewpoint& camera, ObjectList objects, std::uint32_t color);
+
+    /// Outlines another camera's frustum, in front of everything.
+    void draw_frustum(const Viewpoint& camera, const Viewpoint& shown, std::uint32_t color);
+
+    void draw_sky(const Viewpoint& camera);
+
+    /// Makes later draws with this camera show shadows. Start a canvas after it.
+    void cast_shadows(const Viewpoint& camera);
+    void remove_shadows();
+
+private:
+    struct Part {
+        GLenum mode;
+        std::size_t first_index, index_count, first_vertex;
+    };
+    struct Instance {
+        std::uint32_t color;
+        glm::mat4x3 transform;
+    };
+
+    template <class Describe>
+    void submit(GLuint program, const Viewpoint& camera, ObjectList objects, bool instanced, const Describe& describe);
+
+    const Model& model_;
+    std::vector<std::uint32_t> all_objects_;
+    std::vector<Part> parts_; // one for each mesh, then the edges of a cube, then those of a frustum
+    std::vector<Instance> instances_;
+    std::size_t draw_calls_ = 0;
+    gl::Name vertices_, indices_, instance_buffer_, layout_, no_layout_, plain_, lit_, sky_, shadow_map_;
+};
+
+} // namespace frusta::tools

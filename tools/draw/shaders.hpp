@@ -1,0 +1,67 @@
+#pragma once
+
+namespace frusta::tools::shaders {
+
+/// The explicit locations below.
+enum Uniform { view_projection, sun, haze, to_shadow, shadow_texel, clip_to_ray };
+
+inline constexpr const char* object_vertex = R"(#version 450 core
+layout(location = 0) uniform mat4 view_projection;
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec4 object_color;
+layout(location = 2) in mat4x3 transform;
+out vec3 world;
+flat out vec4 color;
+void main() {
+    world = transform * vec4(position, 1);
+    color = object_color;
+    gl_Position = view_projection * vec4(world, 1);
+})";
+
+inline constexpr const char* plain_fragment = R"(#version 450 core
+flat in vec4 color;
+out vec4 pixel;
+void main() { pixel = color; })";
+
+// Normals come from the faces, so a file needs none.
+inline constexpr const char* lit_fragment = R"(#version 450 core
+layout(location = 1) uniform vec3 sun;
+layout(location = 2) uniform vec4 haze; // its dot product with a point is 1 at the far plane
+layout(location = 3) uniform mat4 to_shadow;
+layout(location = 4) uniform float shadow_texel; // 0 without shadows
+layout(binding = 1) uniform sampler2DShadow shadow_map;
+in vec3 world;
+flat in vec4 color;
+out vec4 pixel;
+void main() {
+    vec3 across = cross(normalize(dFdx(world)), normalize(dFdy(world)));
+    vec3 normal = length(across) > 1e-6 ? normalize(across) : sun; // points and lines have no face
+    float direct = max(dot(normal, sun), 0);
+    if (shadow_texel > 0) {
+        vec3 at = (to_shadow * vec4(world + (1.5 * normal + sun) * shadow_texel, 1)).xyz;
+        direct *= texture(shadow_map, vec3(at.xy * 0.5 + 0.5, at.z));
+    }
+    vec3 ambient = vec3(0.27, 0.33, 0.46) * (1 + dot(normal, vec3(0.14, 0.3, 0.07)));
+    vec3 lit = sqrt(color.rgb * color.rgb * (ambient + vec3(1.02, 0.86, 0.62) * direct));
+    float depth = clamp(dot(haze, vec4(world, 1)), 0, 1);
+    pixel = vec4(mix(lit, vec3(0.93, 0.91, 0.88), depth * depth * depth), 1);
+})";
+
+inline constexpr const char* sky_vertex = R"(#version 450 core
+layout(location = 5) uniform mat3 clip_to_ray;
+out vec3 ray;
+void main() {
+    gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1);
+    ray = clip_to_ray * gl_Position.xyw;
+})";
+
+inline constexpr const char* sky_fragment = R"(#version 450 core
+in vec3 ray;
+out vec4 pixel;
+void main() {
+    float height = normalize(ray).y;
+    vec3 sky = mix(vec3(0.93, 0.91, 0.88), vec3(0.47, 0.67, 0.89), 1 - exp(-5 * max(height + 0.06, 0)));
+    pixel = vec4(mix(sky, vec3(0.45, 0.47, 0.52), smoothstep(0.15, 0.7, -height)), 1);
+})";
+
+} // namespace frusta::tools::shaders

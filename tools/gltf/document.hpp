@@ -1,0 +1,136 @@
+// The parts of a glTF file's JSON that place geometry. Every index and range in a Document has been checked.
+#pragma once
+
+#include "tools/model/model.hpp"
+#include "tools/model/progress.hpp"
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace frusta::tools::gltf {
+
+using Index = std::uint32_t;
+using OptionalIndex = std::optional<Index>;
+
+struct Buffer {
+    std::optional<std::string> uri;
+    std::size_t length = 0;
+    bool fallback = false; ///< Only for readers that cannot decompress.
+};
+
+struct Range {
+    Index buffer = 0;
+    std::size_t offset = 0, length = 0;
+};
+
+struct Meshopt {
+    enum class Mode { attributes, triangles, indices };
+    enum class Filter { none, octahedral, quaternion, exponential };
+
+    std::size_t count = 0, stride = 0;
+    Mode mode = Mode::attributes;
+    Filter filter = Filter::none;
+};
+
+struct BufferView {
+    Range range;            ///< The compressed bytes, under `meshopt`.
+    std::size_t length = 0; ///< Once decompressed.
+    std::size_t stride = 0; ///< 0 where tightly packed.
+    std::optional<Meshopt> meshopt;
+};
+
+enum class Component { int8 = 5120, uint8, int16, uint16, int32, uint32, float32 };
+
+constexpr std::size_t size_of(Component component) {
+    return component <= Component::uint8 ? 1 : component <= Component::uint16 ? 2 : 4;
+}
+
+enum class Type { scalar, vec2, vec3, vec4, mat2, mat3, mat4 };
+
+struct Slice {
+    Index view = 0;
+    std::size_t offset = 0;
+};
+
+struct Sparse {
+    std::size_t count = 0;
+    Slice indices, values;
+    Component index_component = Component::uint32;
+};
+
+struct Accessor {
+    Type type = Type::scalar;
+    Component component = Component::float32;
+    bool normalized = false;
+    std::size_t count = 0, element_size = 0;
+    std::optional<Slice> data; ///< Zeros without it.
+    std::optional<Sparse> sparse;
+    std::optional<Extent> declared; ///< The min and max of a vec3, before normalisation.
+};
+
+/// All that decides a primitive's vertices. Its indices name accessors.
+struct Geometry {
+    Topology topology = Topology::triangles;
+    OptionalIndex positions, indices;
+    std::vector<OptionalIndex> targets;
+    std::vector<std::pair<Index, Index>> joints_and_weights;
+    OptionalIndex draco_view;
+    std::map<Index, std::uint32_t> draco_ids;
+
+    auto operator<=>(const Geometry&) const = default;
+};
+
+struct Primitive {
+    Geometry geometry;
+    std::uint32_t color = 0;
+};
+
+struct MeshEntry {
+    std::vector<Primitive> primitives;
+    std::vector<double> weights;
+};
+
+struct Skin {
+    std::vector<Index> joints;
+    OptionalIndex inverse_bind_matrices;
+};
+
+struct Instancing {
+    std::uint32_t count = 0;
+    OptionalIndex translations, rotations, scales;
+};
+
+struct Node {
+    glm::dmat4x3 transform{1}; ///< Local, until resolve_hierarchy() makes it global.
+    OptionalIndex parent, mesh, skin, camera;
+    std::optional<Instancing> instancing;
+    std::vector<double> weights;
+};
+
+struct Document {
+    std::vector<Buffer> buffers;
+    std::vector<BufferView> views;
+    std::vector<Accessor> accessors;
+    std::vector<MeshEntry> meshes;
+    std::vector<Skin> skins;
+    std::vector<Viewpoint> cameras; ///< Each at the origin.
+    std::vector<Node> nodes;
+    std::vector<std::string> node_names;
+    std::optional<std::vector<Index>> roots; ///< Of the default scene, or else the first.
+};
+
+/// The parser reads this far past the end of the text, so that memory must be there.
+inline constexpr std::size_t json_padding = 64;
+
+Document parse_document(std::string_view json, const Progress& progress);
+
+/// Translation times rotation times scale. The rotation is a quaternion in x, y, z, w order.
+glm::dmat4x3 compose(const glm::dvec3& translation, const glm::dvec4& rotation, const glm::dvec3& scale);
+
+} // namespace frusta::tools::gltf

@@ -1,0 +1,83 @@
+#include "tools/gltf/draco.hpp"
+
+#include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
+
+namespace frusta::tools::gltf {
+namespace {
+
+// Draco allocates whatever its header asks for, so the two counts there, of faces and of points, are paid for first.
+void pay_for_header(draco::DecoderBuffer buffer, Budget& budget) {
+    draco::DracoHeader header{};
+    if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok()) fail("its Draco data has no valid header");
+    if (header.encoder_type != draco::TRIANGULAR_MESH || header.version_major != 2 || header.version_minor != 2) {
+        fail("its Draco data is not a triangle mesh of bit stream version 2.2, as glTF requires");
+    }
+    buffer.set_bitstream_version(DRACO_BITSTREAM_VERSION(2, 2));
+    draco::GeometryMetadata metadata;
+    std::uint8_t traversal = 0;
+    std::uint32_t first = 0;
+    std::uint32_t second = 0;
+    const bool whole = ((header.flags & METADATA_FLAG_MASK) == 0 ||
+                        draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata)) &&
+                       (header.encoder_method != draco::MESH_EDGEBREAKER_ENCODING || buffer.Decode(&traversal)) &&
+                       draco::DecodeVarint(&first, &buffer) && draco::DecodeVarint(&second, &buffer);
+    if (!whole) fail("its Draco data is cut short");
+    budget.spend(std::uint64_t{first} + second, 32);
+}
+
+Component component_of(draco::DataType type) {
+    switch (type) {
+    case draco::DT_INT8: return Component::int8;
+    case draco::DT_UINT8: return Component::uint8;
+    case draco::DT_INT16: return Component::int16;
+    case draco::DT_UINT16: return Component::uint16;
+    case draco::DT_INT32: return Component::int32;
+    case draco::DT_UINT32: return Component::uint32;
+    case draco::DT_FLOAT32: return Component::float32;
+    default: fail("its Draco data has a component type that glTF lacks");
+    }
+}
+
+} // namespace
+
+DracoMesh decode_draco(Bytes bytes, const Geometry& geometry, const Document& document, Budget& budget) {
+    draco::DecoderBuffer buffer;
+    buffer.Init(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    budget.spend(bytes.size(), 1);
+    pay_for_header(buffer, budget);
+    const auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
+    if (!decoded.ok()) fail("its Draco data is damaged: {}", decoded.status().error_msg_string());
+    const draco::Mesh& mesh = *decoded.value();
+
+    DracoMesh result;
+    constexpr std::size_t face_size = sizeof(draco::Mesh::Face);
+    static_assert(face_size == 3 * sizeof(std::uint32_t));
+    unsigned char* const faces = result.memory.emplace_back(mesh.num_faces() * face_size).data();
+    for (draco::FaceIndex i(0); i < mesh.num_faces(); ++i)
+        std::memcpy(faces + i.value() * face_size, &mesh.face(i), face_size);
+    result.indices = {faces, std::size_t{3} * mesh.num_faces(), sizeof(std::uint32_t), Component::uint32};
+
+    for (const auto& [index, id] : geometry.draco_ids) {
+        const Accessor& accessor = document.accessors[index];
+        const draco::PointAttribute* const attribute = mesh.GetAttributeByUniqueId(id);
+        if (attribute == nullptr || attribute->num_components() != (accessor.type == Type::vec3 ? 3 : 4)) {
+            fail("its Draco data has no attribute {} of the type of accessor {}", id, index);
+        }
+        const Component component = component_of(attribute->data_type());
+        const std::size_t size = size_of(component) * attribute->num_components();
+        budget.spend(mesh.num_points(), size);
+        unsigned char* const values = result.memory.emplace_back(mesh.num_points() * size).data();
+        for (draco::PointIndex i(0); i < mesh.num_points(); ++i) {
+            const draco::AttributeValueIndex value = attribute->mapped_index(i);
+            if (value.value() >= attribute->size()) fail("its Draco data is damaged: a point has no value");
+            std::memcpy(values + i.value() * size, attribute->GetAddress(value), size);
+        }
+        result.attributes[index] = {values, mesh.num_points(), size, component, accessor.normalized};
+    }
+    return result;
+}
+
+} // namespace frusta::tools::gltf

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "tools/gltf/files.hpp"
+#include "tools/gltf/values.hpp"
+
+#include <map>
+#include <vector>
+
+namespace frusta::tools::gltf {
+
+/// A primitive under KHR_draco_mesh_compression, as a triangle list.
+struct DracoMesh {
+    Values indices;
+    std::map<Index, Values> attributes; ///< By accessor.
+    std::vector<Blob> memory;
+};
+
+DracoMesh decode_draco(Bytes bytes, const Geometry& geometry, const Document& document, Budget& budget);
+
+} // namespace frusta::tools::gltf

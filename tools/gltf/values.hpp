@@ -1,0 +1,62 @@
+#pragma once
+
+#include "tools/gltf/document.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+namespace frusta::tools::gltf {
+
+/// What a renderer makes of a normalised integer.
+inline double normalize(double value, Component component) {
+    switch (component) {
+    case Component::int8: return std::max(value / 127, -1.0);
+    case Component::uint8: return value / 255;
+    case Component::int16: return std::max(value / 32767, -1.0);
+    case Component::uint16: return value / 65535;
+    default: return value;
+    }
+}
+
+/// An accessor's elements, read where they lie.
+struct Values {
+    const unsigned char* data = nullptr;
+    std::size_t count = 0, stride = 0;
+    Component component = Component::float32;
+    bool normalized = false;
+
+    /// For unsigned scalars.
+    std::uint32_t index(std::size_t element) const { return stored<std::uint32_t>(element, 0); }
+
+    template <int Length>
+    glm::vec<Length, double> vector(std::size_t element, int first_part = 0) const {
+        glm::vec<Length, double> result;
+        for (int i = 0; i < Length; ++i) {
+            result[i] = stored<double>(element, first_part + i);
+            if (normalized) result[i] = normalize(result[i], component);
+        }
+        return result;
+    }
+
+private:
+    template <class T>
+    T stored(std::size_t element, int part) const {
+        const auto load = [&](auto value) {
+            std::memcpy(&value, data + element * stride + part * sizeof value, sizeof value);
+            return static_cast<T>(value);
+        };
+        switch (component) {
+        case Component::int8: return load(std::int8_t{});
+        case Component::uint8: return load(std::uint8_t{});
+        case Component::int16: return load(std::int16_t{});
+        case Component::uint16: return load(std::uint16_t{});
+        case Component::int32: return load(std::int32_t{});
+        case Component::uint32: return load(std::uint32_t{});
+        default: return load(float{});
+        }
+    }
+};
+
+} // namespace frusta::tools::gltf

@@ -1,0 +1,36 @@
+#include "tools/model/model.hpp"
+
+#include <fmt/core.h>
+
+namespace frusta::tools {
+
+Mesh box_mesh(const Extent& extent) {
+    Mesh mesh;
+    for (unsigned i = 0; i < 8; ++i) mesh.positions.emplace_back(extent.corner(i));
+    mesh.indices = {0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5, 0, 1, 5, 0, 5, 4,
+                    2, 6, 7, 2, 7, 3, 0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6};
+    mesh.triangles = 12;
+    mesh.extent = extent;
+    return mesh;
+}
+
+std::string Model::describe(std::uint32_t object) const {
+    const Object& source = objects[object];
+    return fmt::format("object {} '{}' (node {}, primitive {}, instance {})", object, name(object), source.node,
+                       source.primitive, source.instance);
+}
+
+void Model::measure() {
+    Extent all;
+    for (const Box& box : boxes) all.add_if_finite(extent_of(box));
+    if (all.empty()) all.add(glm::dvec3(0));
+    extent = all.radius() > 1e-20 ? all : Extent{all.min - 1.0, all.max + 1.0};
+}
+
+glm::mat4x3 cube_onto(const Box& box) {
+    const Extent extent = extent_of(box);
+    const glm::vec3 half((extent.max - extent.min) / 2.0);
+    return {{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}, glm::vec3(extent.center())};
+}
+
+} // namespace frusta::tools

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace frusta::tools {
+
+/// Escapes control characters and bad UTF-8, so that a user's text stays on its line and cannot steer a terminal.
+std::string printable(std::string_view text);
+
+/// Such as 1,000,000.
+std::string grouped(std::size_t number);
+
+/// Three digits and a unit, such as 41.2 µs.
+std::string duration(double seconds);
+
+/// Such as: 100 of 1,000 kept, 900 saved (90.0%)
+std::string kept_of(std::size_t kept, std::size_t total);
+
+} // namespace frusta::tools

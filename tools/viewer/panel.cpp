@@ -1,0 +1,83 @@
+#include "tools/viewer/panel.hpp"
+
+#include "tools/model/text.hpp"
+
+#include <frusta/view.hpp>
+
+#include <fmt/core.h>
+#include <imgui.h>
+
+namespace frusta::tools {
+namespace {
+
+std::string verdict_on(std::uint32_t object, const Model& model, const ViewerState& state) {
+    const Frustum frustum = state.culling_camera().frustum();
+    const Verdict verdict =
+        model.spheres.empty() ? explain(frustum, model.boxes[object]) : explain(frustum, model.spheres[object]);
+    if (verdict.reason == Verdict::Reason::kept) return "kept: its bound reaches into the frustum";
+    const char* const outcome = state.culling ? "culled" : "would be culled";
+    if (!verdict.side) return fmt::format("{}: {}", outcome, describe(verdict.reason));
+    return fmt::format("{}: its bound is {:.3g} outside the {} plane", outcome, verdict.amount,
+                       describe(*verdict.side));
+}
+
+void text(const std::string& words) { ImGui::TextUnformatted(printable(words).c_str()); }
+
+void row(const char* label, const std::string& value) {
+    ImGui::TextDisabled("%s", label);
+    ImGui::SameLine(ImGui::GetFontSize() * 7);
+    text(value);
+}
+
+} // namespace
+
+std::string show_panel(const std::string& name, const Model& model, const ViewerState& state, const FrameStats& stats) {
+    std::string keys;
+    const auto toggle = [&](const char* label, char key, bool on) {
+        if (ImGui::Checkbox(label, &on)) keys += key;
+    };
+    ImGui::SetNextWindowPos({10, 10});
+    ImGui::Begin("frusta", nullptr, ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove);
+    ImGui::PushTextWrapPos(ImGui::GetFontSize() * 20);
+    text(name);
+    for (const std::string& note : model.notes) text(note);
+    ImGui::Separator();
+    row("Objects", fmt::format("{} of {} kept", grouped(stats.kept), grouped(model.objects.size())));
+    row("Draw calls", grouped(stats.draw_calls));
+    row("Culling time", state.culling ? duration(stats.cull_seconds) : "off");
+    row("Frame time", duration(stats.frame_seconds));
+    ImGui::Separator();
+    toggle("C  Culling", 'c', state.culling);
+    toggle("F  Freeze the frustum", 'f', state.frozen.has_value());
+    toggle("O  Overhead", 'o', state.overhead);
+    toggle("B  Bounds", 'b', state.bounds);
+    ImGui::Separator();
+    row("W A S D Q E", "Fly; the wheel sets the speed");
+    row("Drag, arrows", "Turn");
+    row("Click", "Ask why it is kept or culled");
+    row("+  -", "More or fewer spheres");
+    row("Space", "The scene or the spheres");
+    row("R, Esc", "Reset the camera, quit");
+    if (state.picked) {
+        ImGui::Separator();
+        text(model.describe(*state.picked));
+        text(verdict_on(*state.picked, model, state));
+    }
+    ImGui::PopTextWrapPos();
+    ImGui::End();
+    return keys;
+}
+
+std::string window_title(const std::string& name, const Model& model, const ViewerState& state,
+                         const FrameStats& stats) {
+    std::string title = fmt::format("frusta: {}: {} of {} kept, culling {}", name, stats.kept, model.objects.size(),
+                                    state.culling ? "on" : "off");
+    if (state.frozen) title += ", frozen";
+    if (state.overhead) title += ", overhead";
+    if (state.bounds) title += ", bounds";
+    if (state.picked)
+        title += fmt::format("; {} {}", model.describe(*state.picked), verdict_on(*state.picked, model, state));
+    return printable(title);
+}
+
+} // namespace frusta::tools

@@ -1,0 +1,184 @@
+#include "tools/viewer/viewer.hpp"
+
+#include "tools/draw/survey.hpp"
+#include "tools/model/generated.hpp"
+#include "tools/model/timing.hpp"
+#include "tools/viewer/panel.hpp"
+
+#include <frusta/cull.hpp>
+
+#include <GLFW/glfw3.h>
+#include <backends/imgui_impl_glfw.h>
+#include <glm/ext/matrix_transform.hpp>
+#include <imgui.h>
+
+#include <algorithm>
+
+namespace frusta::tools {
+namespace {
+
+constexpr std::uint32_t bounds_color = 0x1fbf75;
+constexpr std::uint32_t picked_color = 0xff3d8b;
+
+glm::dvec3 rotated(const glm::dvec3& vector, double angle, const glm::dvec3& axis) {
+    return glm::normalize(glm::dmat3(glm::rotate(glm::dmat4(1), angle, axis)) * vector);
+}
+
+// Turns about the world's up and the camera's right, so that a level camera stays level.
+void turn(Viewpoint& camera, glm::dvec2 angles) {
+    const glm::dvec3 right = glm::cross(camera.forward, camera.up);
+    for (glm::dvec3* axis : {&camera.forward, &camera.up}) {
+        *axis = rotated(rotated(*axis, angles.y, right), -angles.x, {0, 1, 0});
+    }
+}
+
+} // namespace
+
+Viewer::Viewer(std::string name, const Model& scene, const Viewpoint& camera)
+    : scene_name_(std::move(name)), scene_(scene), scene_camera_(camera), overlay_(16), canvas_(1, 1) {
+    show_scene();
+    ImGui_ImplGlfw_InitForOpenGL(window_.handle(), true);
+}
+
+Viewer::~Viewer() { ImGui_ImplGlfw_Shutdown(); }
+
+void Viewer::show_scene() {
+    renderer_ = std::make_unique<Renderer>(scene_);
+    spheres_.reset();
+    reset_camera();
+}
+
+void Viewer::show_spheres(std::size_t count) {
+    const bool arriving = !spheres_;
+    sphere_count_ = std::clamp<std::size_t>(count, 1, max_spheres);
+    auto field = std::make_unique<Model>(sphere_field(sphere_count_));
+    renderer_ = std::make_unique<Renderer>(*field);
+    spheres_ = std::move(field);
+    state_.picked.reset();
+    if (arriving) reset_camera();
+}
+
+void Viewer::reset_camera() {
+    state_.camera = spheres_ ? spheres_->cameras.front().value_or(Viewpoint{}) : scene_camera_;
+    state_.frozen.reset();
+    state_.picked.reset();
+    speed_ = model().extent.radius() / 5;
+}
+
+void Viewer::press(char key) {
+    switch (key) {
+    case 'c': state_.culling = !state_.culling; break;
+    case 'f': state_.frozen = state_.frozen ? std::nullopt : std::optional(state_.camera); break;
+    case 'o': state_.overhead = !state_.overhead; break;
+    case 'b': state_.bounds = !state_.bounds; break;
+    case 'r': reset_camera(); break;
+    case ' ': spheres_ ? show_scene() : show_spheres(sphere_count_); break;
+    case '=': // the same key as + on many keyboards
+    case '+': show_spheres(spheres_ ? sphere_count_ * 2 : sphere_count_); break;
+    case '-': show_spheres(spheres_ ? sphere_count_ / 2 : sphere_count_); break;
+    default: break;
+    }
+}
+
+void Viewer::fly(const Input& input) {
+    const auto axis = [&](int less, int more) { return double(window_.held(more)) - double(window_.held(less)); };
+    const double seconds = std::min(stats_.frame_seconds, 0.25);
+    Viewpoint& camera = state_.camera;
+    const glm::dvec2 arrows = {axis(GLFW_KEY_LEFT, GLFW_KEY_RIGHT), axis(GLFW_KEY_DOWN, GLFW_KEY_UP)};
+    if (const glm::dvec2 angles = 1.5 * (input.drag + arrows * seconds); angles != glm::dvec2(0)) turn(camera, angles);
+    speed_ *= std::pow(1.25, input.wheel);
+    const glm::dvec3 step = {axis(GLFW_KEY_A, GLFW_KEY_D), axis(GLFW_KEY_Q, GLFW_KEY_E), axis(GLFW_KEY_W, GLFW_KEY_S)};
+    camera.eye += speed_ * seconds * step * glm::dmat3(camera.view());
+}
+
+Viewpoint Viewer::observer() const {
+    if (state_.overhead) return overhead_of(model(), state_.culling_camera(), state_.camera.aspect);
+    Viewpoint camera = state_.camera;
+    if (state_.frozen && !camera.orthographic) camera.far_distance = endless; // to see all of the frozen frustum
+    return camera;
+}
+
+void Viewer::pick(glm::dvec2 point) {
+    const Viewpoint camera = observer();
+    canvas_.start(0);
+    if (state_.outside()) renderer_->draw_numbers(camera, culled_in_sight(model(), camera, kept()));
+    if (camera.orthographic) glClear(GL_DEPTH_BUFFER_BIT); // as draw_survey() does
+    renderer_->draw_numbers(camera, kept());
+    const glm::ivec2 size = {canvas_.width(), canvas_.height()};
+    const glm::ivec2 pixel = glm::clamp(glm::ivec2((point + 1.0) / 2.0 * glm::dvec2(size)), glm::ivec2(0), size - 1);
+    const std::uint32_t number = canvas_.pixels()[std::size_t(pixel.y) * size.x + pixel.x];
+    state_.picked = number == 0 ? std::nullopt : std::optional(number - 1);
+    renderer_->take_draw_calls();
+}
+
+void Viewer::draw_objects() {
+    const Viewpoint camera = observer();
+    canvas_.start(colors::backdrop);
+    if (state_.outside()) {
+        const std::vector<std::uint32_t> culled = culled_in_sight(model(), camera, kept());
+        draw_survey(*renderer_, camera, state_.culling_camera(), kept(), culled);
+        if (state_.bounds) renderer_->draw_bounds(camera, culled, colors::culled);
+    } else {
+        renderer_->draw_sky(camera);
+        renderer_->draw(camera, kept());
+    }
+    if (state_.bounds) renderer_->draw_bounds(camera, kept(), bounds_color);
+    if (state_.picked) {
+        glClear(GL_DEPTH_BUFFER_BIT);
+        renderer_->draw(camera, std::array{*state_.picked}, picked_color);
+        renderer_->draw_bounds(camera, std::array{*state_.picked}, picked_color);
+    }
+}
+
+void Viewer::draw_frame() {
+    const Stopwatch frame;
+    const Input input = window_.poll(ImGui::GetIO().WantCaptureMouse);
+    for (const char key : input.typed) press(key);
+    fly(input);
+    const glm::ivec2 size = window_.size();
+    if (size != glm::ivec2(canvas_.width(), canvas_.height())) canvas_ = gl::Canvas(size.x, size.y);
+    state_.camera.aspect = static_cast<double>(size.x) / size.y;
+
+    const Stopwatch culling;
+    if (state_.culling) cull(state_.culling_camera().frustum(), model().bounds(), visible_);
+    stats_.cull_seconds = state_.culling ? culling.seconds() : 0;
+    stats_.kept = kept().size();
+    if (input.click) pick(*input.click);
+    draw_objects();
+    stats_.draw_calls = renderer_->take_draw_calls();
+    canvas_.copy_to(0);
+
+    const std::string name = spheres_ ? "field of spheres" : scene_name_;
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    ImGui_ImplGlfw_NewFrame();
+    overlay_.begin();
+    const std::string clicked = show_panel(name, model(), state_, stats_);
+    overlay_.end();
+    glfwSwapBuffers(window_.handle());
+    glFinish(); // or the time would leave out the drawing
+    gl::check();
+    window_.set_title(window_title(name, model(), state_, stats_));
+    for (const char key : clicked) press(key);
+    stats_.frame_seconds = frame.seconds();
+}
+
+void Viewer::run() {
+    glfwSwapInterval(1);
+    while (!window_.closed()) draw_frame();
+}
+
+FrameStats Viewer::measure(bool culling, std::size_t frames) {
+    glfwSwapInterval(0);
+    state_.culling = culling;
+    draw_frame(); // the driver compiles its shaders in the first
+    std::vector<double> cull_times;
+    std::vector<double> frame_times;
+    for (std::size_t i = 0; i < frames; ++i) {
+        draw_frame();
+        cull_times.push_back(stats_.cull_seconds);
+        frame_times.push_back(stats_.frame_seconds);
+    }
+    return {stats_.kept, stats_.draw_calls, median(cull_times), median(frame_times)};
+}
+
+} // namespace frusta::tools

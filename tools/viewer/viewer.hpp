@@ -1,0 +1,60 @@
+#pragma once
+
+#include "tools/draw/overlay.hpp"
+#include "tools/draw/renderer.hpp"
+#include "tools/viewer/state.hpp"
+#include "tools/viewer/window.hpp"
+
+#include <frusta/index_list.hpp>
+
+#include <memory>
+#include <string>
+
+namespace frusta::tools {
+
+/// A window on a scene, which must outlive it, or on a field of spheres.
+class Viewer {
+public:
+    Viewer(std::string name, const Model& scene, const Viewpoint& camera);
+    Viewer(const Viewer&) = delete;
+    Viewer& operator=(const Viewer&) = delete;
+    ~Viewer();
+
+    void show_spheres(std::size_t count);
+
+    /// Returns when the user closes the window.
+    void run();
+
+    /// The median frame of so many, without waiting for the monitor.
+    FrameStats measure(bool culling, std::size_t frames);
+
+private:
+    const Model& model() const { return renderer_->model(); }
+    void show_scene();
+    void reset_camera();
+    void press(char key);
+    void fly(const Input& input);
+    void draw_frame();
+    void draw_objects();
+    void pick(glm::dvec2 point);
+    Viewpoint observer() const;
+    ObjectList kept() const { return state_.culling ? ObjectList(visible_) : renderer_->all_objects(); }
+
+    std::string scene_name_;
+    const Model& scene_;
+    Viewpoint scene_camera_;
+    std::unique_ptr<Model> spheres_; // null while the scene is shown
+    std::size_t sphere_count_ = 20'000;
+
+    Window window_;
+    Overlay overlay_;
+    std::unique_ptr<Renderer> renderer_;
+    gl::Canvas canvas_;
+
+    ViewerState state_;
+    FrameStats stats_;
+    IndexList visible_;
+    double speed_ = 1; // in units a second
+};
+
+} // namespace frusta::tools
