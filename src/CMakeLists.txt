@@ -19,6 +19,14 @@ add_library(frusta
   geometry/transform.cpp
   kernels/dispatch.cpp
   kernels/kernels.cpp
+  scene/cell.cpp
+  scene/edit.cpp
+  scene/order.cpp
+  scene/pool.cpp
+  scene/query.cpp
+  scene/router.cpp
+  scene/tree.cpp
+  scene/upkeep.cpp
   status.cpp
 )
 add_library(frusta::frusta ALIAS frusta)

@@ -16,6 +16,10 @@
 
 namespace frusta {
 
+namespace detail {
+struct SceneState;
+}
+
 /// Names one object of the scene that made it. It is stale from that object's removal on, for ever.
 struct Handle {
     std::uint32_t index = 0;
@@ -87,12 +91,10 @@ public:
     CullResult cull(Views views, const Output& output, const ParallelFor& parallel = {}) const;
 
 private:
-    struct State;
-
-    State& state();
+    detail::SceneState& state();
 
     std::pmr::memory_resource* memory_ = std::pmr::get_default_resource();
-    State* state_ = nullptr; // made by the first add() or reserve()
+    detail::SceneState* state_ = nullptr; // made by the first add() or reserve()
 };
 
 } // namespace frusta

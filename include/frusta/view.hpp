@@ -27,7 +27,7 @@ struct LevelOfDetail {
 /// would show in the middle of the screen, so turning the camera changes neither. A volume made from planes has no
 /// eye, and ignores the rules that need one.
 struct Rules {
-    std::uint32_t layers = all_layers; ///< Keeps the objects that share a bit with this.
+    std::uint32_t layers = all_layers; ///< Unless it is all_layers, keeps the objects that share a bit with it.
     bool exact = false;                ///< Keeps what intersects_exact() keeps.
     float min_distance = 0;            ///< Drops what lies wholly nearer than this.
     float max_distance = infinity;     ///< Drops what lies wholly farther than this.

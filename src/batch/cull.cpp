@@ -100,7 +100,7 @@ CullResult cull_in_chunks(Views views, const Bounds& bounds, const Output& outpu
 CullResult cull(Views views, const Bounds& bounds, const Output& output, const CullOptions& options) {
     if (const Status status = check(views, output); status != Status::ok) return {status};
     if (const Status status = check_lengths(views, bounds, options); status != Status::ok) return {status};
-    if (output.lists.size() != 1 || views.rules(0) != nullptr || options.layers.count != 0 || options.parallel)
+    if (output.lists.size() != 1 || views.rules(0) != nullptr || options.parallel)
         return cull_in_chunks(views, bounds, output, options);
 
     IndexList& list = output.lists[0];

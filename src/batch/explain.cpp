@@ -36,7 +36,7 @@ Verdict outside_plane(const Frustum& frustum, const Solid& bound) {
 
 template <class Bound>
 Verdict judge(const Frustum& frustum, const Bound& bound, const Rules& rules, std::uint32_t object_layers) {
-    if ((rules.layers & object_layers) == 0) return {Reason::layer};
+    if (rules.layers != all_layers && (rules.layers & object_layers) == 0) return {Reason::layer};
     if (!frustum.intersects(bound)) return outside_plane(frustum, solid(bound));
 
     Rules measured = rules;

@@ -32,7 +32,7 @@ std::size_t RuleSet::apply(const Subjects& subjects, Strided<std::uint32_t> laye
                            std::size_t count) const {
     const std::uint32_t wanted = filter_.rules->layers;
     if (wanted == 0) return 0;
-    if (layers.count != 0) {
+    if (layers.count != 0 && wanted != all_layers) {
         std::size_t kept = 0;
         for (std::size_t i = 0; i < count; ++i) {
             const std::uint32_t index = indices[i];

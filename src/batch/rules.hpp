@@ -16,7 +16,8 @@ public:
 
     // Whether apply() can change a list.
     bool applies(bool objects_have_layers) const {
-        return objects_have_layers || filter_.rules->layers == 0 || has_filter();
+        const std::uint32_t wanted = filter_.rules->layers;
+        return (objects_have_layers && wanted != all_layers) || wanted == 0 || has_filter();
     }
 
     // Narrows a list of indices into the subjects and their layers, which may be absent. It needs list_padding.

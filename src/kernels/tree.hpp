@@ -34,6 +34,7 @@ struct alignas(64) Block {
     std::array<std::uint16_t, fan> live; // in the tree: a bit for each place that holds an object
     std::uint32_t cell;                  // in the tree: which one
     std::uint32_t number;                // in the pool
+    std::uint32_t* layers;               // null until the scene uses layers
     Block* next_free;
 };
 

@@ -1,0 +1,63 @@
+#include "scene/cell.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace frusta::detail {
+
+void Workbench::reserve(std::size_t objects) {
+    const std::size_t count = std::min<std::size_t>(std::bit_ceil(objects), cell_size);
+    if (count <= objects_.size()) return;
+    keys_.resize(2 * count);
+    sizes_.resize(count);
+    objects_.resize(count);
+}
+
+std::span<Key> Workbench::load(const Cell& cell) {
+    std::uint32_t count = 0;
+    for (std::uint32_t first = 0; first < cell.used; first += fan) {
+        const Block& block = *cell.blocks[first / block_size];
+        for (std::uint32_t live = block.live[first / fan % fan]; live != 0; live &= live - 1) {
+            const Object object =
+                read_resting(block, first % block_size + static_cast<std::uint32_t>(std::countr_zero(live)));
+            const Floats& v = object.values;
+            objects_[count] = object;
+            keys_[count] = key_of(v, cell.spheres, count);
+            sizes_[count++] = cell.spheres ? 2 * std::abs(v[3]) : std::max({v[3] - v[0], v[4] - v[1], v[5] - v[2]});
+        }
+    }
+    return {keys_.data(), count};
+}
+
+Floats Workbench::store(std::span<const Key> keys, Cell& cell, const SlotTable& slots) const {
+    cell.used = cell.live = static_cast<std::uint32_t>(keys.size());
+    cell.boxes = empty_node;
+    Floats cell_box = no_box;
+    for (std::uint32_t first = 0; first < cell.used; first += fan) {
+        Block& block = *cell.blocks[first / block_size];
+        const std::uint32_t leaf = first / fan % fan;
+        const std::uint32_t count = std::min(fan, cell.used - first);
+        if (leaf == 0) {
+            block.leaves = empty_node;
+            block.live = {};
+        }
+        Floats box = no_box;
+        for (std::uint32_t i = 0; i < count; ++i) {
+            const Object& object = objects_[keys[first + i].index];
+            write_resting(block, leaf * fan + i, object);
+            include(box, box_around(object.values, cell.spheres));
+        }
+        block.live[leaf] = static_cast<std::uint16_t>((1U << count) - 1);
+        set_child_box(block.leaves, leaf, box);
+        include(cell.boxes, first / block_size, box);
+        include(cell_box, box);
+    }
+    // These miss the cache, so they have a loop to themselves in which many can wait at once.
+    for (std::uint32_t i = 0; i < cell.used; ++i) {
+        const Block& block = *cell.blocks[i / block_size];
+        slots[block.slots[i % block_size]].set(Home::tree, place_in(block, i % block_size));
+    }
+    return cell_box;
+}
+
+} // namespace frusta::detail

@@ -1,0 +1,196 @@
+// A scene is culled in parts, always in the same order: its cells, then its blocks of movers.
+#include "batch/results.hpp"
+#include "batch/rules.hpp"
+#include "frusta/scene.hpp"
+#include "geometry/parts.hpp"
+#include "geometry/vector.hpp"
+#include "scene/state.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <optional>
+
+namespace frusta {
+
+using namespace detail;
+
+namespace {
+
+struct Range {
+    std::size_t first, end;
+};
+
+std::size_t part_count(const SceneState& scene) {
+    return scene.tree.cells().size() + scene.movers[0].block_count() + scene.movers[1].block_count();
+}
+
+// Calls visit(cell, crossed planes) for the cells in view.
+template <class Visit>
+void for_cells(const SceneState& scene, const PlaneSet& planes, Range parts, Visit visit) {
+    const auto cells = scene.tree.cells();
+    const std::size_t end = std::min(parts.end, cells.size());
+    for (std::size_t base = parts.first / fan * fan; base < end; base += fan) {
+        const std::uint32_t from_first = ~0U << (std::max(parts.first, base) - base);
+        const std::uint32_t before_end = (1U << std::min<std::size_t>(end - base, fan)) - 1;
+        PlaneMasks crossed;
+        for (std::uint32_t rest =
+                 kernels().open_node(planes, scene.tree.top_node(base / fan), from_first & before_end, crossed);
+             rest != 0; rest &= rest - 1) {
+            const auto child = static_cast<std::size_t>(std::countr_zero(rest));
+            visit(cells[base + child], crossed[child]);
+        }
+    }
+}
+
+// Calls visit(block, bounds).
+template <class Visit>
+void for_movers(const SceneState& scene, Range parts, Visit visit) {
+    std::size_t base = scene.tree.cells().size();
+    for (const Movers& movers : scene.movers) {
+        for (std::size_t part = std::max(parts.first, base); part < std::min(parts.end, base + movers.block_count());
+             ++part)
+            visit(movers.block(part - base), movers.bounds_of_block(part - base));
+        base += movers.block_count();
+    }
+}
+
+std::size_t list_ids(const SceneState& scene, const PlaneSet& planes, std::uint32_t* list) {
+    const Range everything = {0, part_count(scene)};
+    std::size_t kept = 0;
+    for_cells(scene, planes, everything, [&](const Cell& cell, std::uint32_t crossed) {
+        kept += kernels().walk_cell(planes, cell, crossed, Report::ids, list + kept);
+    });
+    for_movers(scene, everything, [&](const Block& block, const Bounds& bounds) {
+        kept += kernels().scan(planes, bounds, 0, bounds.count, {list + kept, 0, block.ids.data()});
+    });
+    return kept;
+}
+
+// A distance limit prunes the tree as one more plane, which touches the sphere of that distance from outside.
+std::optional<PlaneSet> planes_within_distance(const Frustum& frustum, const Rules* rules) {
+    const auto& viewpoint = FrustumParts::viewpoint(frustum);
+    if (rules == nullptr || !viewpoint || !(rules->max_distance < 1e18F)) return std::nullopt;
+    const double reach =
+        std::abs(rules->max_distance) * (1 + 1e-5) + 2 * viewpoint->eye_error + 1e-6 * manhattan(viewpoint->eye);
+    const Linear plane = plane_through(viewpoint->eye + reach * viewpoint->forward, -viewpoint->forward);
+    return frustum.clipped(round_nearest(plane)).culling_planes();
+}
+
+// Any views, rules and output, over a range of the parts.
+class Pass {
+public:
+    Pass(const SceneState& scene, Views views, Results& results) : scene_(scene), views_(views), results_(results) {
+        for (std::size_t view = 0; view < views.size(); ++view) rules_[view] = {views.frustum(view), views.rules(view)};
+    }
+
+    void run(std::uint32_t task, Range parts) const {
+        std::array<std::uint32_t, cell_size + list_padding> list;
+        for (std::size_t view = 0; view < views_.size(); ++view) {
+            const auto nearer = planes_within_distance(views_.frustum(view), views_.rules(view));
+            const PlaneSet& planes = nearer ? *nearer : views_.frustum(view).culling_planes();
+            for_cells(scene_, planes, parts, [&](const Cell& cell, std::uint32_t crossed) {
+                const std::size_t kept =
+                    kernels().walk_cell(planes, cell, crossed, ruled(view) ? Report::places : Report::ids, list.data());
+                if (ruled(view)) {
+                    apply_rules(task, view, cell, {list.data(), kept});
+                } else {
+                    results_.append(task, view, {list.data(), kept});
+                }
+            });
+        }
+        // Each block is read from memory once, for all the views.
+        for_movers(scene_, parts, [&](const Block& block, const Bounds& bounds) {
+            for (std::size_t view = 0; view < views_.size(); ++view) {
+                const Destination to = {list.data(), 0, ruled(view) ? nullptr : block.ids.data()};
+                const std::size_t kept =
+                    kernels().scan(views_.frustum(view).culling_planes(), bounds, 0, bounds.count, to);
+                if (ruled(view)) {
+                    apply_rules(task, view, block, bounds, list.data(), kept);
+                } else {
+                    results_.append(task, view, {list.data(), kept});
+                }
+            }
+        });
+    }
+
+private:
+    bool ruled(std::size_t view) const { return rules_[view].applies(scene_.pool.has_layers()); }
+
+    void apply_rules(std::uint32_t task, std::size_t view, const Cell& cell,
+                     std::span<const std::uint32_t> places) const {
+        while (!places.empty()) {
+            const std::uint32_t first = places[0] / block_size * block_size;
+            const auto end =
+                std::ranges::partition_point(places.first(std::min<std::size_t>(places.size(), block_size)),
+                                             [first](std::uint32_t place) { return place - first < block_size; });
+            const auto count = static_cast<std::size_t>(end - places.begin());
+            std::array<std::uint32_t, block_size + list_padding> positions;
+            for (std::size_t i = 0; i < count; ++i) positions[i] = places[i] - first;
+            const Block& block = *cell.blocks[first / block_size];
+            apply_rules(task, view, block, columns_of(block, cell.spheres), positions.data(), count);
+            places = places.subspan(count);
+        }
+    }
+
+    void apply_rules(std::uint32_t task, std::size_t view, const Block& block, const Bounds& bounds,
+                     std::uint32_t* positions, std::size_t count) const {
+        const Strided<std::uint32_t> layers(block.layers, scene_.pool.has_layers() ? block_size : 0);
+        count = rules_[view].apply({&bounds, 0, block.ids.data(), results_.overflow(task)}, layers, positions, count);
+        for (std::size_t i = 0; i < count; ++i) positions[i] = block.ids[positions[i]];
+        results_.append(task, view, {positions, count});
+    }
+
+    const SceneState& scene_;
+    Views views_;
+    Results& results_;
+    std::array<RuleSet, max_views> rules_;
+};
+
+CullResult cull_in_parts(const SceneState& scene, Views views, const Output& output, const ParallelFor& parallel) {
+    // Any task may hold any id, so tasks cannot share masks.
+    const bool listed = output.form == Output::Form::lists || output.form == Output::Form::buffers;
+    const std::uint32_t tasks = listed ? std::max(task_count(scene.size, output, parallel) / 4, 1U) : 1;
+    std::array<std::size_t, max_tasks + 1> starts = {};
+    std::array<std::size_t, max_tasks + 1> first_parts = {};
+    std::size_t objects = 0;
+    std::size_t parts = 0;
+    std::uint32_t task = 1;
+    const auto count_part = [&](std::size_t size) {
+        for (; task < tasks && objects >= scene.size / tasks * task; ++task) {
+            starts[task] = objects;
+            first_parts[task] = parts;
+        }
+        objects += size;
+        ++parts;
+    };
+    if (tasks > 1) {
+        for (const Cell& cell : scene.tree.cells()) count_part(cell.live);
+        for_movers(scene, {0, part_count(scene)},
+                   [&](const Block& /*block*/, const Bounds& bounds) { count_part(bounds.count); });
+    }
+    starts[task] = scene.size;
+    first_parts[task] = part_count(scene);
+
+    Results results(output, views.size(), {starts.data(), task + 1});
+    const Pass pass(scene, views, results);
+    parallel.for_each(task, [&](std::uint32_t index) {
+        pass.run(index, {first_parts[index], first_parts[index + 1]});
+    });
+    return results.finish();
+}
+
+} // namespace
+
+CullResult Scene::cull(Views views, const Output& output, const ParallelFor& parallel) const {
+    if (const Status status = check(views, output); status != Status::ok) return {status};
+    if (state_ == nullptr) return frusta::cull(views, Bounds(), output);
+    if (output.lists.size() != 1 || views.rules(0) != nullptr || parallel)
+        return cull_in_parts(*state_, views, output, parallel);
+
+    IndexList& list = output.lists[0];
+    list.overwrite(state_->size,
+                   [&](std::uint32_t* ids) { return list_ids(*state_, views.frustum(0).culling_planes(), ids); });
+    return {Status::ok, list.size()};
+}
+
+} // namespace frusta

@@ -1,0 +1,115 @@
+// The table from handles to the places where their objects are.
+#pragma once
+
+#include "frusta/scene.hpp"
+
+#include <cstdint>
+#include <memory_resource>
+#include <utility>
+#include <vector>
+
+namespace frusta::detail {
+
+// A block's number times block_size, plus the position in it.
+using Place = std::uint32_t;
+
+enum class Home : std::uint32_t { moving_box, moving_sphere, tree, none };
+
+// A slot is laid out like its handle, with the home in the generation's two spare bits, so that one comparison tells
+// both that a handle is current and that its object is a mover.
+struct Slot {
+    static constexpr std::uint32_t home_mask = 3;
+    static constexpr std::uint32_t generation_step = home_mask + 1;
+
+    Place place; // or the next free slot
+    std::uint32_t tag;
+
+    Home home() const { return static_cast<Home>(tag & home_mask); }
+    std::uint32_t generation() const { return tag & ~home_mask; }
+    void set(Home home, Place new_place) { *this = {new_place, tag_for(tag, home)}; }
+
+    static std::uint32_t tag_for(std::uint32_t generation, Home home) {
+        return (generation & ~home_mask) | static_cast<std::uint32_t>(home);
+    }
+};
+
+// In pages, so that growing copies nothing and leaves no half-empty array.
+class SlotTable {
+public:
+    static constexpr std::uint32_t page_size = 512;
+
+    explicit SlotTable(std::pmr::memory_resource* memory) : pages_(memory) {}
+    SlotTable(const SlotTable&) = delete;
+    SlotTable& operator=(const SlotTable&) = delete;
+    ~SlotTable() {
+        for (Slot* page : pages_) allocator().deallocate(page, page_size);
+    }
+
+    Slot& operator[](std::uint32_t index) const { return pages_[index / page_size][index % page_size]; }
+    std::uint32_t used() const { return used_; }
+    Slot* const* pages() const { return pages_.data(); }
+
+    // Null for a stale handle.
+    Slot* find(Handle handle) const {
+        if (handle.index >= used_) return nullptr;
+        Slot& slot = (*this)[handle.index];
+        return slot.generation() == handle.generation && slot.home() != Home::none ? &slot : nullptr;
+    }
+
+    // How many objects can have a slot at once.
+    std::size_t capacity() const { return pages_.size() * page_size - retired_; }
+
+    void reserve(std::size_t objects) {
+        while (capacity() < objects) {
+            if (pages_.size() == pages_.capacity()) pages_.reserve(2 * pages_.size() + 1);
+            pages_.push_back(allocator().allocate(page_size));
+        }
+    }
+
+    Handle take() {
+        std::uint32_t index = first_free_;
+        if (index != no_slot) {
+            first_free_ = (*this)[index].place;
+        } else {
+            index = used_++;
+            (*this)[index].tag = Slot::generation_step; // a default handle's generation is 0
+        }
+        return {index, (*this)[index].generation()};
+    }
+
+    void release(std::uint32_t index) {
+        Slot& slot = (*this)[index];
+        slot = {first_free_, Slot::tag_for(slot.tag + Slot::generation_step, Home::none)};
+        // A slot whose generations are used up is never used again, or an old handle would come back to life.
+        if (slot.generation() == 0) {
+            ++retired_;
+        } else {
+            first_free_ = index;
+        }
+    }
+
+    // Makes every handle stale. The slots are used again in ascending order, which keeps later edits in sequence.
+    void release_all() {
+        first_free_ = no_slot;
+        for (std::uint32_t index = used_; index-- > 0;) {
+            Slot& slot = (*this)[index];
+            if (slot.home() != Home::none) {
+                release(index);
+            } else if (slot.generation() != 0) {
+                slot.place = std::exchange(first_free_, index);
+            }
+        }
+    }
+
+private:
+    static constexpr std::uint32_t no_slot = 0xffffffff;
+
+    std::pmr::polymorphic_allocator<Slot> allocator() const { return pages_.get_allocator(); }
+
+    std::pmr::vector<Slot*> pages_;
+    std::uint32_t used_ = 0;
+    std::uint32_t first_free_ = no_slot;
+    std::uint32_t retired_ = 0;
+};
+
+} // namespace frusta::detail

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "frusta/scene.hpp"
+#include "scene/movers.hpp"
+#include "scene/pool.hpp"
+#include "scene/slots.hpp"
+#include "scene/tree.hpp"
+
+#include <array>
+
+namespace frusta::detail {
+
+// Up to this many objects, a scan is quicker than any tree.
+inline constexpr std::size_t flat_limit = block_size;
+
+// A mover that keeps still for this many frames joins the tree. Less would have objects that move now and then go in
+// and out all the time, which costs more than scanning them.
+inline constexpr std::uint8_t frames_to_rest = 48;
+
+struct SceneState {
+    explicit SceneState(std::pmr::memory_resource* memory)
+        : pool(memory), slots(memory), movers{Movers(false, pool, slots, memory), Movers(true, pool, slots, memory)},
+          tree(pool, slots, memory) {}
+
+    BlockPool pool;
+    SlotTable slots;
+    std::array<Movers, 2> movers; // boxes, then spheres
+    Tree tree;
+
+    std::size_t size = 0;
+    std::size_t capacity = 0;
+
+    // Upkeep.
+    std::uint8_t frame = 0;
+    std::size_t added = 0;                   // since the last optimize()
+    std::ptrdiff_t credit = 0;               // objects that may still be rewritten; one whole cell can overdraw it
+    std::array<std::size_t, 2> cursors = {}; // the blocks of movers to look at next
+
+    // The stamp of an object that joins the tree if it keeps still for `frames` more.
+    std::uint8_t resting_in(std::uint8_t frames) const {
+        return static_cast<std::uint8_t>(frame + frames - frames_to_rest);
+    }
+};
+
+} // namespace frusta::detail

@@ -1,0 +1,261 @@
+#include "scene/tree.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace frusta::detail {
+namespace {
+
+// A new cell is left a quarter empty, and planned from a sample of its objects.
+constexpr std::size_t planned_cell_size = cell_size * 3 / 4;
+constexpr std::uint32_t sample_step = 64;
+constexpr std::uint32_t least_cell_size = cell_size / 8;
+
+std::uint32_t blocks_for(std::size_t objects) {
+    return static_cast<std::uint32_t>((objects + block_size - 1) / block_size);
+}
+
+Object in_order(Object object, bool sphere) {
+    if (!sphere) object.values = with_corners_in_order(object.values);
+    return object;
+}
+
+// An object at the end is tested whenever its cell is crossed, while a hole costs little but its memory.
+bool is_untidy(const Cell& cell) { return 4 * (cell.used - cell.sorted) + (cell.used - cell.live) > cell.live / 16; }
+
+} // namespace
+
+Tree::Tree(BlockPool& pool, SlotTable& slots, std::pmr::memory_resource* memory)
+    : pool_(pool), slots_(slots), cells_(memory), top_(memory), routers_{Router(memory), Router(memory)},
+      samples_(memory), workbench_(memory) {}
+
+void Tree::reserve(std::size_t objects) {
+    const std::size_t cells = cells_for(objects);
+    reserve_gently(cells_, cells);
+    reserve_gently(top_, cells / fan + 1);
+    for (Router& router : routers_) router.reserve(cells);
+    reserve_gently(samples_, objects / sample_step + cells);
+    workbench_.reserve(objects);
+    most_cells_ = cells;
+}
+
+void Tree::clear() {
+    for (std::uint32_t cell = 0; cell < cells_.size(); ++cell) set_block_count(cell, 0);
+    cells_.clear();
+    top_.clear();
+    for (Router& router : routers_) router.clear();
+}
+
+std::uint32_t Tree::new_cell(bool spheres) {
+    const auto cell = static_cast<std::uint32_t>(cells_.size());
+    if (cell % fan == 0) top_.push_back(empty_node);
+    cells_.push_back({empty_node, {}, spheres, 0, 0, 0});
+    set_child_box(top_.back(), cell % fan, no_box);
+    return cell;
+}
+
+// The caller brings `used` into line.
+void Tree::set_block_count(std::uint32_t cell, std::uint32_t count) {
+    auto& blocks = cells_[cell].blocks;
+    for (std::uint32_t i = cells_[cell].block_count(); i > count; --i) pool_.release(*blocks[i - 1]);
+    for (std::uint32_t i = cells_[cell].block_count(); i < count; ++i) {
+        blocks[i] = &pool_.take();
+        blocks[i]->cell = cell;
+        blocks[i]->leaves = empty_node;
+        blocks[i]->live = {};
+    }
+}
+
+void Tree::rewrite(std::uint32_t cell, std::span<const Key> keys, const Workbench& workbench) {
+    set_block_count(cell, blocks_for(keys.size()));
+    set_child_box(top_[cell / fan], cell % fan, workbench.store(keys, cells_[cell], slots_));
+    cells_[cell].sorted = cells_[cell].used;
+}
+
+void Tree::rebuild(std::uint32_t cell, Workbench& workbench) {
+    const std::span<Key> keys = workbench.load(cells_[cell]);
+    workbench.arrange(keys);
+    rewrite(cell, keys, workbench);
+}
+
+// The pool is sized so that, when it runs out, some cell has a block's worth of holes.
+void Tree::close_holes() {
+    do {
+        cursor_ = (cursor_ + 1) % cells_.size();
+    } while (blocks_for(cells_[cursor_].live) == cells_[cursor_].block_count());
+    const auto cell = static_cast<std::uint32_t>(cursor_);
+    rewrite(cell, workbench_.load(cells_[cell]), workbench_);
+    cells_[cell].sorted = 0;
+    unvisited_ = cells_.size();
+}
+
+void Tree::split(std::uint32_t cell) {
+    const bool spheres = cells_[cell].spheres;
+    const std::uint32_t other = new_cell(spheres);
+    const std::span<Key> keys = workbench_.load(cells_[cell]);
+    const std::size_t half = keys.size() / 2;
+    router(spheres).split(cell, split_at(keys, half), other);
+    for (const auto& [target, part] : {std::pair{cell, keys.first(half)}, std::pair{other, keys.subspan(half)}}) {
+        workbench_.arrange(part);
+        rewrite(target, part, workbench_);
+    }
+}
+
+// Objects that arrive in order, as along a road, split the same end again and again.
+void Tree::rebalance(bool spheres) {
+    samples_.clear();
+    for (std::uint32_t cell = 0; cell < cells_.size(); ++cell) {
+        if (cells_[cell].spheres != spheres) continue;
+        // Its middle object stands for a cell better than its box does, which one huge object may set.
+        const std::uint32_t middle = cells_[cell].used / 2;
+        const Floats values = cells_[cell].used == 0
+                                  ? Floats{}
+                                  : read_resting(*cells_[cell].blocks[middle / block_size], middle % block_size).values;
+        samples_.push_back(key_of(values, spheres, cell));
+    }
+    router(spheres).build(samples_, samples_.size(), [](std::span<Key> one) { return one[0].index; });
+}
+
+// Sees that the cell which the key was routed to has room, and a block to grow into. It may route the key anew.
+bool Tree::make_room(Key& key, bool sphere, std::size_t& work) {
+    while (cells_[key.index].used % block_size == 0) {
+        free_a_block();
+        const Cell& cell = cells_[key.index];
+        if (cell.used < cell_size) break;
+        const bool crowded = cell.live > cell_size / 8 * 7;
+        if (crowded && cells_.size() == most_cells_) return false;
+        work += cell.live;
+        if (!crowded) {
+            rebuild(key.index, workbench_);
+            continue;
+        }
+        split(key.index);
+        if (router(sphere).route({&key, 1}) > 2 * static_cast<std::size_t>(std::bit_width(cells_.size())) + 8)
+            rebalance(sphere);
+    }
+    return true;
+}
+
+// Leaves the boxes and the slot to the caller.
+Place Tree::append(std::uint32_t cell, const Object& object) {
+    Cell& target = cells_[cell];
+    const std::uint32_t position = target.used % block_size;
+    if (position == 0) set_block_count(cell, target.block_count() + 1);
+    Block& block = *target.blocks[target.used++ / block_size];
+    ++target.live;
+    write_resting(block, position, object);
+    block.live[position / fan] |= static_cast<std::uint16_t>(1U << position % fan);
+    return place_in(block, position);
+}
+
+bool Tree::insert(const Object& given, bool sphere, std::size_t& work) {
+    const Object object = in_order(given, sphere);
+    Key key = key_of(object.values, sphere, 0);
+    if (router(sphere).cell_count() == 0) {
+        if (cells_.size() == most_cells_) return false;
+        router(sphere).build({&key, 1}, 1, [&](std::span<Key> /*keys*/) { return new_cell(sphere); });
+    }
+    router(sphere).route({&key, 1});
+    if (!make_room(key, sphere, work)) return false;
+    const std::uint32_t cell = key.index;
+    const std::uint32_t block = cells_[cell].used / block_size;
+    const Place place = append(cell, object);
+    const Floats box = box_around(object.values, sphere);
+    include(pool_.block_at(place).leaves, place / fan % fan, box);
+    include(cells_[cell].boxes, block, box);
+    include(top_[cell / fan], cell % fan, box);
+    slots_[object.slot].set(Home::tree, place);
+    unvisited_ = cells_.size();
+    return true;
+}
+
+// Hands all the cell's objects back to the movers.
+void Tree::unload(std::uint32_t cell, std::span<Movers, 2> movers, std::uint8_t moved) {
+    const std::span<Key> keys = workbench_.load(cells_[cell]);
+    rewrite(cell, {}, workbench_);
+    for (const Key& key : keys) movers[cells_[cell].spheres ? 1 : 0].push(workbench_.object(key), moved);
+}
+
+// The last cell takes its number.
+void Tree::remove_cell(std::uint32_t cell) {
+    router(cells_[cell].spheres).remove(cell);
+    const auto last = static_cast<std::uint32_t>(cells_.size() - 1);
+    if (cell != last) {
+        cells_[cell] = cells_[last];
+        for (std::uint32_t i = 0; i < cells_[cell].block_count(); ++i) cells_[cell].blocks[i]->cell = cell;
+        set_child_box(top_[cell / fan], cell % fan, child_box(top_.back(), last % fan));
+        router(cells_[cell].spheres).renumber(last, cell);
+    }
+    cells_.pop_back();
+    if (last % fan == 0) top_.pop_back();
+}
+
+std::size_t Tree::tidy(std::size_t budget, std::span<Movers, 2> movers, std::uint8_t moved) {
+    std::size_t work = 0;
+    for (std::size_t visits = 0; unvisited_ > 0 && !cells_.empty() && work + visits / 4 < budget; ++visits) {
+        --unvisited_;
+        cursor_ = (cursor_ + 1) % cells_.size();
+        const auto index = static_cast<std::uint32_t>(cursor_);
+        const Cell& cell = cells_[index];
+        if (cell.live == 0 || (cell.live < least_cell_size && router(cell.spheres).cell_count() > 1)) {
+            work += cell.live;
+            unload(index, movers, moved);
+            remove_cell(index);
+            unvisited_ = cells_.size();
+        } else if (is_untidy(cell)) {
+            work += cell.live;
+            rebuild(index, workbench_);
+        }
+    }
+    return work;
+}
+
+void Tree::plan_cells(const Movers& movers) {
+    samples_.clear();
+    for (std::uint32_t first = 0; first < movers.size(); first += sample_step) {
+        // Not evenly spaced, since objects often come in repeating groups.
+        const std::uint32_t index = std::min(first + (first * 0x9e3779b1 >> 26), movers.size() - 1);
+        const Floats values = movers.read(movers.block(index / block_size), index % block_size).values;
+        if (fits_in_tree(values)) samples_.push_back(key_of(values, movers.spheres(), 0));
+    }
+    const std::size_t cells = samples_.size() * sample_step / planned_cell_size + 1;
+    router(movers.spheres()).build(samples_, cells, [&](std::span<Key> /*keys*/) {
+        return new_cell(movers.spheres());
+    });
+}
+
+// From the end, so that each block is free for the tree as soon as it is read.
+void Tree::take_all(Movers& movers) {
+    const bool spheres = movers.spheres();
+    std::size_t work = 0;
+    for (std::size_t index = movers.block_count(); index-- > 0;) {
+        Block& block = movers.block(index);
+        const std::uint32_t count = movers.size_of_block(index);
+        std::array<Key, block_size> keys;
+        for (std::uint32_t i = 0; i < count; ++i) keys[i] = key_of(movers.read(block, i).values, spheres, 0);
+        router(spheres).route({keys.data(), count});
+        for (std::uint32_t i = count; i-- > 0;) {
+            const Object object = movers.read(block, i);
+            if (!fits_in_tree(object.values) || !make_room(keys[i], spheres, work)) continue;
+            append(keys[i].index, in_order(object, spheres));
+            movers.erase(block, i);
+        }
+    }
+}
+
+void Tree::build(std::span<Movers, 2> movers, std::span<Workbench> workbenches, const ParallelFor& parallel) {
+    for (std::uint32_t cell = 0; cell < cells_.size(); ++cell) unload(cell, movers, 0);
+    clear();
+    for (Movers& kind : movers)
+        if (kind.size() > 0) plan_cells(kind);
+    for (Movers& kind : movers) take_all(kind);
+    // No cell has a hole, so no rebuild touches the pool.
+    const auto tasks = static_cast<std::uint32_t>(workbenches.size());
+    parallel.for_each(tasks, [&](std::uint32_t task) {
+        for (std::size_t cell = cells_.size() * task / tasks; cell < cells_.size() * (task + 1) / tasks; ++cell)
+            rebuild(static_cast<std::uint32_t>(cell), workbenches[task]);
+    });
+    unvisited_ = 0;
+}
+
+} // namespace frusta::detail

@@ -1,0 +1,83 @@
+// The objects at rest, in cells of up to 4,096 neighbours. Each cell is a small tree that is rebuilt by itself, so
+// upkeep comes in pieces of a tenth of a millisecond. Between rebuilds, a removal leaves a hole and an insertion goes
+// to the cell's end.
+#pragma once
+
+#include "frusta/parallel.hpp"
+#include "kernels/tree.hpp"
+#include "scene/cell.hpp"
+#include "scene/movers.hpp"
+#include "scene/router.hpp"
+
+#include <array>
+#include <memory_resource>
+#include <span>
+#include <vector>
+
+namespace frusta::detail {
+
+class Tree {
+public:
+    // The most cells that the objects may take. Each leaves part of a block unused.
+    static constexpr std::size_t cells_for(std::size_t objects) { return objects / (cell_size / 4) + 2; }
+
+    Tree(BlockPool& pool, SlotTable& slots, std::pmr::memory_resource* memory);
+
+    void reserve(std::size_t objects);
+    void clear();
+
+    std::span<const Cell> cells() const { return cells_; }
+    // The boxes of the cells, 16 to a node.
+    const Node& top_node(std::size_t index) const { return top_[index]; }
+    bool holds_spheres(const Block& block) const { return cells_[block.cell].spheres; }
+
+    // Takes every mover that fits, and rebuilds everything. There is a workbench for each task.
+    void build(std::span<Movers, 2> movers, std::span<Workbench> workbenches, const ParallelFor& parallel);
+    Workbench& workbench() { return workbench_; }
+
+    // False if there is no room. `work` grows by the number of objects that had to be rewritten.
+    bool insert(const Object& object, bool sphere, std::size_t& work);
+
+    void erase(Block& block, std::uint32_t position) {
+        block.live[position / fan] &= static_cast<std::uint16_t>(~(1U << position % fan));
+        --cells_[block.cell].live;
+        unvisited_ = cells_.size();
+    }
+
+    // Closes the holes in some cell, if the pool has no block left. Resting objects may change places.
+    void free_a_block() {
+        if (pool_.exhausted()) close_holes();
+    }
+
+    // Rebuilds untidy cells and breaks up small ones, until about `budget` objects are done, and returns how many were.
+    std::size_t tidy(std::size_t budget, std::span<Movers, 2> movers, std::uint8_t moved);
+
+private:
+    Router& router(bool spheres) { return routers_[spheres ? 1 : 0]; }
+    std::uint32_t new_cell(bool spheres);
+    void set_block_count(std::uint32_t cell, std::uint32_t count);
+    void rewrite(std::uint32_t cell, std::span<const Key> keys, const Workbench& workbench);
+    void rebuild(std::uint32_t cell, Workbench& workbench);
+    void close_holes();
+    bool make_room(Key& key, bool sphere, std::size_t& work);
+    void split(std::uint32_t cell);
+    void rebalance(bool spheres);
+    Place append(std::uint32_t cell, const Object& object);
+    void unload(std::uint32_t cell, std::span<Movers, 2> movers, std::uint8_t moved);
+    void remove_cell(std::uint32_t cell);
+    void plan_cells(const Movers& movers);
+    void take_all(Movers& movers);
+
+    BlockPool& pool_;
+    SlotTable& slots_;
+    std::pmr::vector<Cell> cells_;
+    std::pmr::vector<Node> top_;
+    std::array<Router, 2> routers_;
+    std::pmr::vector<Key> samples_;
+    Workbench workbench_;
+    std::size_t most_cells_ = 0;
+    std::size_t cursor_ = 0;    // upkeep goes round the cells
+    std::size_t unvisited_ = 0; // how many it has yet to see since the last edit
+};
+
+} // namespace frusta::detail
