@@ -1,0 +1,43 @@
+foreach(package GTest draco fmt meshoptimizer simdjson uriparser)
+  find_package(${package} CONFIG QUIET)
+endforeach()
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(modp QUIET IMPORTED_TARGET stringencoders)
+frusta_needs("the tool's tests" GTest_FOUND)
+include(GoogleTest)
+
+add_library(frusta_samples STATIC samples.cpp)
+target_link_libraries(frusta_samples PUBLIC frusta_worlds
+  PRIVATE draco::draco fmt::fmt meshoptimizer::meshoptimizer PkgConfig::modp)
+
+add_executable(frusta_tool_tests commands_test.cpp reader_test.cpp)
+target_link_libraries(frusta_tool_tests PRIVATE frusta_commands frusta_samples GTest::gtest_main)
+gtest_discover_tests(frusta_tool_tests TEST_PREFIX tool. DISCOVERY_MODE PRE_TEST)
+
+set(samples ${CMAKE_CURRENT_BINARY_DIR}/samples)
+add_executable(frusta_write_samples write_samples.cpp)
+target_link_libraries(frusta_write_samples PRIVATE frusta_samples)
+add_custom_command(TARGET frusta_write_samples POST_BUILD COMMAND frusta_write_samples ${samples} VERBATIM)
+
+foreach(target frusta_samples frusta_tool_tests frusta_write_samples)
+  frusta_target_defaults(${target})
+  target_compile_options(${target} PRIVATE -O0) # they take longer to optimise than to run
+endforeach()
+
+add_test(NAME tool.program COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/program_test.sh
+  $<TARGET_FILE:frusta_cli> ${samples} $<TARGET_NAME_IF_EXISTS:frusta_draw>)
+
+function(add_viewer_test)
+  find_program(FRUSTA_XVFB_RUN xvfb-run)
+  find_program(FRUSTA_XDOTOOL xdotool)
+  frusta_needs("the viewer's test" FRUSTA_XVFB_RUN FRUSTA_XDOTOOL)
+  add_test(NAME tool.viewer COMMAND ${FRUSTA_XVFB_RUN} -a -s "-screen 0 1280x720x24"
+    ${CMAKE_CURRENT_SOURCE_DIR}/viewer_test.sh $<TARGET_FILE:frusta_cli> ${samples})
+endfunction()
+if(TARGET frusta_draw)
+  add_viewer_test()
+endif()
+
+if(FRUSTA_FUZZER)
+  include(Fuzzer.cmake)
+endif()

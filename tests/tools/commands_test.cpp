@@ -1,0 +1,276 @@
+#include "tests/tools/samples.hpp"
+#include "tests/tools/support.hpp"
+#include "tools/cli/commands.hpp"
+#include "tools/model/generated.hpp"
+#include "worlds/city.hpp"
+
+#ifdef FRUSTA_DRAWS
+#include "tools/draw/headless.hpp"
+#include "tools/draw/picture.hpp"
+#include "tools/draw/survey.hpp"
+#endif
+
+#include <frusta/cull.hpp>
+
+#include <cstdlib>
+#include <sstream>
+
+namespace frusta::tools {
+namespace {
+
+Options options_of(const std::string& line) {
+    std::vector<std::string> words = {"frusta"};
+    std::istringstream stream(line);
+    for (std::string word; stream >> word;) words.push_back(word);
+    std::vector<const char*> argv(words.size());
+    std::ranges::transform(words, argv.begin(), [](const std::string& word) { return word.c_str(); });
+    return parse_options(static_cast<int>(argv.size()), argv.data()).value_or(Options());
+}
+
+Viewpoint camera_of(const Model& model, const std::string& flags) {
+    return choose_camera(model, options_of("cull " + flags).camera).viewpoint;
+}
+
+IndexList kept_by(const Model& model, const Viewpoint& camera) {
+    IndexList kept;
+    cull(camera.frustum(), model.bounds(), kept);
+    return kept;
+}
+
+std::size_t kept_with(const Model& model, const std::string& flags) { return kept_by(model, camera_of(model, flags)).size(); }
+
+Model sample(const std::string& name) {
+    const std::vector<samples::Good> all = samples::good();
+    return read_text(all.at(std::ranges::find(all, name, &samples::Good::name) - all.begin()).file);
+}
+
+struct Outcome {
+    int status;
+    std::string output;
+};
+
+template <class Command>
+Outcome run(Command command, const Model& model, const std::string& line) {
+    const Options options = options_of(line);
+    char* text = nullptr;
+    std::size_t size = 0;
+    std::FILE* const out = open_memstream(&text, &size);
+    const int status = command({"test", model, choose_camera(model, options.camera)}, options, out);
+    std::fclose(out);
+    const std::unique_ptr<char, void (*)(void*)> owner(text, std::free);
+    return {status, {text, size}};
+}
+
+TEST(City, HasTheObjectsAskedForAndShowsATenth) {
+    for (const std::size_t objects : {0, 1, 77}) EXPECT_EQ(worlds::city(objects).boxes.size(), objects);
+    for (const std::size_t objects : {3'000, 200'000}) {
+        const Model model = city_model(objects);
+        ASSERT_EQ(model.boxes.size(), objects);
+        EXPECT_NEAR(static_cast<double>(kept_with(model, "")) / static_cast<double>(objects), 0.11, 0.02);
+    }
+}
+
+TEST(SphereField, ShowsATenth) { EXPECT_NEAR(static_cast<double>(kept_with(sphere_field(20'000), "")), 2000, 150); }
+
+TEST(CameraChoice, ReadsEveryOption) {
+    const Viewpoint camera = camera_of(sample("embedded"), "--eye -3,-.5,+2 --target -3,9,2 --up -1,0,0 --fov 90 --aspect 2 --near 0.5 --far inf");
+    EXPECT_EQ(camera.eye, glm::dvec3(-3, -0.5, 2));
+    EXPECT_EQ(camera.forward, glm::dvec3(0, 1, 0));
+    EXPECT_EQ(camera.up, glm::dvec3(-1, 0, 0));
+    EXPECT_DOUBLE_EQ(camera.half_height, 1);
+    EXPECT_EQ(camera.aspect, 2);
+    EXPECT_EQ(camera.near_distance, 0.5);
+    EXPECT_EQ(camera.far_distance, endless);
+}
+
+TEST(CameraChoice, UsesTheFilesCamerasWithoutTheirScale) {
+    const Model model = sample("cameras");
+    EXPECT_EQ(kept_with(model, ""), 1U);
+    EXPECT_EQ(kept_with(model, "--far 4.9"), 0U);
+    EXPECT_EQ(kept_with(model, "--near 5.1"), 0U);
+    EXPECT_EQ(kept_with(model, "--camera 1"), 0U);
+    EXPECT_EQ(kept_with(model, "--camera 1 --aspect 9.4"), 0U);
+    EXPECT_EQ(kept_with(model, "--camera 1 --aspect 9.6"), 1U);
+}
+
+TEST(CameraChoice, FramesASceneThatHasNoCamera) {
+    const Model model = sample("instances");
+    for (const char* flags : {"", "--aspect 0.3", "--fov 5"}) {
+        const Frustum frustum = camera_of(model, flags).frustum();
+        for (const Box& box : model.boxes) EXPECT_EQ(frustum.classify(box), Containment::inside) << flags;
+    }
+}
+
+TEST(CameraChoice, CullsFinelyFarFromZero) {
+    const Model model = read_text(samples::Asset().embedded(samples::triangle_nodes(R"({"mesh":0,"translation":[0,0,1e9]})")));
+    EXPECT_EQ(kept_with(model, "--eye 0,0,1000000005 --target 0,0,0 --far 5.01"), 1U);
+    EXPECT_EQ(kept_with(model, "--eye 0,0,1000000005 --target 0,0,0 --far 4.99"), 0U);
+}
+
+TEST(CameraChoice, NamesTheBadOption) {
+    const Model model = sample("cameras");
+    for (const auto& row : std::vector<std::pair<std::string, std::string>>{
+             {"--eye 1,2 --target 0,0,0", "--eye: '1,2'"},
+             {"--eye 1,2,x --target 0,0,0", "--eye: 'x'"},
+             {"--eye 1,2,3 --target 0,inf,0", "--target: '0,inf,0'"},
+             {"--eye 1,2,3", "--eye needs --target"},
+             {"--up 0,0,1", "--up needs --eye"},
+             {"--eye 1,2,3 --target 1,2,3", "same point"},
+             {"--eye 0,5,0 --target 0,0,0", "another --up"},
+             {"--camera 0 --eye 1,2,3 --target 0,0,0", "--camera cannot go with"},
+             {"--camera -1", "--camera: '-1'"},
+             {"--camera 2", "no node places"},
+             {"--camera 3", "0 to 2"},
+             {"--camera 1 --fov 50", "orthographic"},
+             {"--camera 1 --far inf", "orthographic"},
+             {"--fov 180", "--fov: '180'"},
+             {"--fov nan", "--fov: 'nan'"},
+             {"--aspect 0", "--aspect: '0'"},
+             {"--near 0", "--near must be above 0"},
+             {"--near 5 --far 5", "must be beyond --near"},
+             {"--eye 1e60,0,0 --target 0,0,0", "no view"},
+             {"--wide", "--wide"}}) {
+        EXPECT_TRUE(contains(error_of([&] { camera_of(model, row.first); }), row.second));
+    }
+}
+
+TEST(CullCommand, PrintsCountsAndBothTimings) {
+    const std::string flags = " --eye 20,-1,5 --target 20,-1,0";
+    const std::string text = run(run_cull, sample("instances"), "cull --list" + flags).output;
+    for (const char* part : {"Objects    1 of 2 kept, 1 saved (50.0%)", "Triangles  1 of 2", "\nArray ", "\nScene ", "instance 1)"}) {
+        EXPECT_TRUE(contains(text, part));
+    }
+    const std::string json = run(run_cull, sample("instances"), "cull --json" + flags).output;
+    for (const char* part : {R"("objects":2,"visible":1,)", R"("array":{"visible":1,)", R"("scene":{"visible":1,)"}) {
+        EXPECT_TRUE(contains(json, part));
+    }
+}
+
+TEST(CullCommand, LeavesNamesAsText) {
+    const Model model = sample("awkward_name");
+    EXPECT_TRUE(contains(run(run_cull, model, "cull --list").output, R"('Tür \"%s\"\n\x1b[31m')"));
+    EXPECT_TRUE(contains(run(run_cull, model, "cull --list --json").output, R"("T\u00fcr \"%s\"\n\u001b[31m")"));
+}
+
+struct Row {
+    std::string file, flags;
+    std::size_t objects = 0, at_least = 0, at_most = 0;
+};
+
+// Calls `visit` with each row of expected.tsv and its file's model.
+template <class Visit>
+void for_each_real_view(const Visit& visit) {
+    const char* const folder = std::getenv("FRUSTA_SCENES");
+    if (folder == nullptr) GTEST_SKIP() << "FRUSTA_SCENES names no folder of real scenes";
+    std::ifstream table(std::filesystem::path(folder) / "expected.tsv");
+    std::string loaded;
+    Model model;
+    Row row;
+    std::getline(table, row.file);
+    while (std::getline(table >> std::ws, row.file, '\t') >> row.objects) {
+        row.flags.clear();
+        for (const char* option : {" --eye ", " --target ", " --fov ", " --aspect ", " --near ", " --far "}) {
+            std::string value;
+            table >> value;
+            row.flags += option + value;
+        }
+        table >> row.at_least >> row.at_most;
+        SCOPED_TRACE(row.file + row.flags);
+        if (std::exchange(loaded, row.file) != row.file) model = gltf::read_file(std::filesystem::path(folder) / row.file);
+        visit(row, model);
+    }
+    EXPECT_TRUE(table.eof() && !loaded.empty()) << "expected.tsv was not read to its end";
+}
+
+TEST(RealScenes, GiveTheExpectedCounts) {
+    for_each_real_view([](const Row& row, const Model& model) {
+        const std::size_t kept = kept_with(model, row.flags);
+        EXPECT_EQ(model.objects.size(), row.objects);
+        EXPECT_GE(kept, row.at_least);
+        EXPECT_LE(kept, row.at_most);
+    });
+}
+
+#ifdef FRUSTA_DRAWS
+
+TEST(RealScenes, PassVerification) {
+    std::string last;
+    for_each_real_view([&](const Row& row, const Model& model) {
+        if (std::exchange(last, row.file) == row.file) return;
+        const bool large = model.objects.size() > 10'000;
+        const Outcome outcome = run(run_verify, model, (large ? "verify --height 120" : "verify --height 120 --tour 8") + row.flags);
+        EXPECT_EQ(outcome.status, 0) << outcome.output;
+    });
+}
+
+TEST(VerifyCommand, PassesOnEverySampleAndOnATourOfTheCity) {
+    for (const samples::Good& good : samples::good()) {
+        const Outcome outcome = run(run_verify, read_text(good.file), "verify --height 60 --tour 10");
+        EXPECT_EQ(outcome.status, 0) << good.name << ": " << outcome.output;
+    }
+    const Outcome outcome = run(run_verify, city_model(3000), "verify --height 120 --tour 40 --seed 5");
+    EXPECT_EQ(outcome.status, 0) << outcome.output;
+    EXPECT_TRUE(contains(outcome.output, "in 41 views"));
+}
+
+TEST(VerifyCommand, CatchesABoundShrunkOnPurpose) {
+    // The camera sees the right-hand tip of the triangle only.
+    const std::string line = "verify --eye 1.2,0,1 --target 1.2,0,0 --aspect 1";
+    Model model = sample("awkward_name");
+    EXPECT_EQ(run(run_verify, model, line).status, 0);
+    model.boxes[0].max.x = 0.5;
+    const Outcome outcome = run(run_verify, model, line);
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_TRUE(contains(outcome.output, "Lost object 0 'Tür"));
+}
+
+TEST(VerifyCommand, ATourFindsShrunkBoundsAndGivesTheCamera) {
+    Model model = city_model(500);
+    for (Box& box : model.boxes) box.max = box.min;
+    const Outcome outcome = run(run_verify, model, "verify --height 60 --tour 5 --eye 0,900,0 --target 0,999,1");
+    EXPECT_EQ(outcome.status, 1);
+    const std::size_t start = outcome.output.find("--eye");
+    ASSERT_NE(start, std::string::npos) << outcome.output;
+    const std::string flags = outcome.output.substr(start, outcome.output.find('\n', start) - start);
+    EXPECT_EQ(run(run_verify, model, "verify --height 60 " + flags).status, 1) << flags;
+}
+
+// The pixels of the square on the right, which is the overhead picture, that are a bright shade of a colour.
+std::size_t overhead_pixels(const Picture& picture, std::uint32_t color) {
+    const glm::dvec3 hue = glm::normalize(glm::dvec3(color >> 16, color >> 8 & 0xff, color & 0xff));
+    const int side = picture.height * 9 / 10;
+    std::size_t count = 0;
+    for (int y = 0; y < side; ++y) {
+        for (int x = picture.width - side; x < picture.width; ++x) {
+            const std::uint8_t* const rgb = &picture.rgb[3 * (std::size_t(y) * picture.width + x)];
+            const glm::dvec3 pixel(rgb[0], rgb[1], rgb[2]);
+            if (glm::length(pixel) > 80 && glm::dot(glm::normalize(pixel), hue) > 0.995) ++count;
+        }
+    }
+    return count;
+}
+
+TEST(RenderCommand, ShowsKeptAndCulledObjectsInProportion) {
+    const Model model = city_model(20'000);
+    const Viewpoint camera = camera_of(model, "");
+    const HeadlessContext context;
+    const Picture picture = draw_picture(model, camera, kept_by(model, camera), 300);
+    const auto kept = static_cast<double>(overhead_pixels(picture, colors::kept));
+    const auto culled = static_cast<double>(overhead_pixels(picture, colors::culled));
+    EXPECT_GT(culled, 20'000);
+    EXPECT_NEAR(kept / (kept + culled), 0.12, 0.05);
+}
+
+TEST(RenderCommand, DrawsObjectsWithoutVerticesAsBoxes) {
+    const auto pixels_drawn = [](const char* name) {
+        const std::string output = run(run_verify, sample(name), "verify --eye 0.5,0.5,9 --target 0.5,0.5,0").output;
+        return std::stod(output.substr(output.find("none of the ") + 12, 1)); // in thousands
+    };
+    EXPECT_EQ(pixels_drawn("embedded"), 1);
+    EXPECT_EQ(pixels_drawn("missing_buffer"), 2);
+}
+
+#endif
+
+} // namespace
+} // namespace frusta::tools

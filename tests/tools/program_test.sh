@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# Runs the program itself: exit codes, one-line errors, files written, and machines with no display or driver.
+# usage: program_test.sh FRUSTA SAMPLES [draws]
+set -euo pipefail
+frusta=$1 samples=$2 draws=${3:-}
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+unset DISPLAY WAYLAND_DISPLAY
+
+fail() { echo "FAILED: $*" >&2 && exit 1; }
+
+# refuses TEXT ARGUMENT...: exit 2, nothing on standard output, and one line on standard error that holds TEXT.
+refuses() {
+    local text=$1 status=0
+    shift
+    "$frusta" "$@" >out 2>err || status=$?
+    [[ $status -eq 2 && ! -s out && $(wc -l <err) -eq 1 ]] || fail "$* exited $status: $(cat out err)"
+    grep -qF -- "$text" err || fail "$* did not name '$text': $(cat err)"
+}
+
+for file in "$samples"/broken/*; do refuses "$file" cull "$file"; done
+refuses "name a command"
+refuses "cul" cul
+refuses 'no\nfile.glb: No such file' cull $'no\nfile.glb'
+refuses "a folder" cull .
+refuses "--fov" cull --fov wide
+"$frusta" --help | grep -q verify || fail "--help"
+"$frusta" cull --help | grep -q -- --eye || fail "cull --help"
+
+triangle=$samples/good/glb.glb
+LD_DEBUG=files "$frusta" cull "$triangle" --json --eye -3,0,2 --target 0,0,0 >out 2>libraries
+grep -qF '"objects":1,"visible":1,' out || fail "cull --json printed $(cat out)"
+if grep -E 'file=lib(E?GL|OpenGL|vulkan)' libraries; then fail "cull loaded a graphics driver"; fi
+
+[[ -n $draws ]] || exit 0
+
+"$frusta" verify "$triangle" | grep -q '^Passed' || fail "verify"
+"$frusta" render "$triangle" -o "a picture.PNG" --height 200 >out
+[[ $(head -c 4 "a picture.PNG" | tail -c 3) == PNG ]] || fail "render wrote no PNG"
+cp "a picture.PNG" before
+refuses "cut short" render "$samples/broken/glb_cut_short.glb" -o "a picture.PNG"
+cmp before "a picture.PNG"
+refuses "--output" render "$triangle"
+refuses "nowhere/a.png" render "$triangle" -o nowhere/a.png
+refuses "must end in .png" render "$triangle" -o scene.glb
+refuses "no display" view "$triangle"
+__EGL_VENDOR_LIBRARY_FILENAMES=$scratch/none.json refuses "no driver" verify "$triangle"

@@ -1,0 +1,152 @@
+#include "tests/tools/samples.hpp"
+#include "tests/tools/support.hpp"
+#include "worlds/random.hpp"
+
+#include <fmt/core.h>
+
+namespace frusta::tools {
+namespace {
+
+using samples::Asset;
+
+void expect_box(const Model& model, std::size_t object, const Box& wanted) {
+    const Extent got = extent_of(model.boxes[object]);
+    const Extent right = extent_of(wanted);
+    for (int axis = 0; axis < 3; ++axis) {
+        for (const auto& [a, b] : {std::pair(got.min[axis], right.min[axis]), std::pair(got.max[axis], right.max[axis])}) {
+            EXPECT_TRUE(a == b || std::abs(a + model.origin[axis] - b) < 1e-3)
+                << "object " << object << ", axis " << axis << ": " << a + model.origin[axis] << " for " << b;
+        }
+    }
+}
+
+TEST(Reader, GivesTheBoundsOfEveryGoodSample) {
+    for (const samples::Good& sample : samples::good()) {
+        SCOPED_TRACE(sample.name);
+        const Model model = read_text(sample.file);
+        ASSERT_EQ(model.boxes.size(), sample.boxes.size());
+        std::size_t triangles = 0;
+        for (std::uint32_t i = 0; i < model.boxes.size(); ++i) {
+            expect_box(model, i, sample.boxes[i]);
+            triangles += model.triangles(i);
+        }
+        EXPECT_EQ(triangles, sample.triangles);
+        ASSERT_EQ(model.notes.size(), sample.note.empty() ? 0U : 1U);
+        for (const std::string& note : model.notes) EXPECT_TRUE(contains(note, sample.note));
+    }
+}
+
+TEST(Reader, NamesTheCauseInEveryBrokenSample) {
+    for (const samples::Broken& sample : samples::broken()) {
+        EXPECT_TRUE(contains(error_of([&] { read_text(sample.file); }), sample.cause)) << sample.name;
+    }
+}
+
+TEST(Reader, RefusesAFileCutAtAnyByte) {
+    for (const std::string& file : {Asset().glb(samples::mesh_and_nodes()), Asset().embedded(samples::mesh_and_nodes())}) {
+        for (std::size_t size = 1; size < file.size(); ++size) {
+            EXPECT_TRUE(contains(error_of([&] { read_text(file.substr(0, size)); }), "cut short")) << size;
+        }
+    }
+}
+
+TEST(Reader, FindsExternalBuffersHoweverTheyAreSpelled) {
+    const ScratchFolder folder;
+    const Asset asset;
+    folder.write("data/Tür a+b 100%.bin", asset.binary());
+    for (const char* uri : {"../data/T%C3%BCr%20a+b%20100%25.bin", "../data/Tür a+b 100%.bin", R"(..\\data\\Tür a+b 100%.bin)"}) {
+        const Model model = gltf::read_file(folder.write("my scenes/A.GLTF", asset.json(samples::mesh_and_nodes(), uri)));
+        EXPECT_TRUE(model.notes.empty()) << uri;
+        EXPECT_EQ(model.meshes.at(0).positions.size(), 3U) << uri;
+    }
+}
+
+TEST(Reader, RefusesAnExternalBufferThatIsShortOrNoFile) {
+    const ScratchFolder folder;
+    const auto error_with = [&](const char* uri) {
+        return error_of([&] { gltf::read_file(folder.write("a.gltf", Asset().json(samples::mesh_and_nodes(), uri))); });
+    };
+    folder.write("short.bin", "1234");
+    EXPECT_TRUE(contains(error_with("short.bin"), "a.gltf: buffers[0]: short.bin is cut short"));
+    EXPECT_TRUE(contains(error_with("."), "a folder"));
+}
+
+TEST(Reader, FollowsAChainOfAnyDepth) {
+    constexpr int depth = 200'000;
+    std::string nodes = fmt::format(R"({{"children":[{}]}},{{"mesh":0}})", depth + 1);
+    for (int i = 1; i <= depth; ++i) nodes += fmt::format(R"(,{{"children":[{}],"translation":[1,0,0]}})", i);
+    const Model model = read_text(Asset().embedded(samples::triangle_nodes(nodes)));
+    ASSERT_EQ(model.boxes.size(), 1U);
+    expect_box(model, 0, {{depth, 0, 0}, {depth + 1, 1, 0}});
+}
+
+TEST(Reader, KeepsBoundsTightFarFromZero) {
+    const Model model = read_text(Asset().embedded(samples::triangle_nodes(R"({"mesh":0,"translation":[1e9,0,0]})")));
+    EXPECT_EQ(model.origin.x, 1e9);
+    EXPECT_NEAR(model.boxes.at(0).max.x, 1, 1e-5);
+}
+
+// A scattered mesh, under random turns, scales and mirrors.
+std::string scattered_copies(std::size_t vertices, std::size_t copies) {
+    worlds::Random random(7);
+    const auto numbers = [&](std::size_t count) {
+        std::vector<float> values(count);
+        for (float& value : values) value = static_cast<float>(random.uniform(-2, 2));
+        return samples::bytes(values);
+    };
+    Asset asset;
+    asset.accessor(numbers(3 * vertices), "VEC3", 5126, vertices);
+    asset.accessor(numbers(3 * copies), "VEC3", 5126, copies);
+    asset.accessor(numbers(4 * copies), "VEC4", 5126, copies);
+    return asset.glb(samples::mesh_and_nodes(
+        R"("attributes":{"POSITION":2},"mode":0)",
+        R"({"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":3,"SCALE":3,"ROTATION":4}}}})"));
+}
+
+// How far, at most, a box reaches past the vertices as a shader would place them, as a share of its size.
+double greatest_slack(const Model& model) {
+    double slack = 0;
+    for (std::size_t i = 0; i < model.objects.size(); ++i) {
+        Extent drawn;
+        for (const glm::vec3& vertex : model.meshes[0].positions) drawn.add(model.transforms[i] * glm::vec4(vertex, 1));
+        const Extent box = extent_of(model.boxes[i]);
+        for (int axis = 0; axis < 3; ++axis) {
+            const auto [least, most] = std::minmax({drawn.min[axis] - box.min[axis], box.max[axis] - drawn.max[axis]});
+            EXPECT_GE(least, 0) << "object " << i;
+            slack = std::max(slack, most / box.radius());
+        }
+    }
+    return slack;
+}
+
+TEST(Reader, BoxesHoldEveryVertexAndLittleElse) {
+    const Model model = read_text(scattered_copies(300, 200));
+    ASSERT_EQ(model.objects.size(), 200U);
+    EXPECT_LT(greatest_slack(model), 1e-5);
+    EXPECT_TRUE(model.notes.empty());
+}
+
+TEST(Reader, BoxesStaySafeOnceFittingIsTooCostly) {
+    const Model model = read_text(scattered_copies(300, 200), {.spare_reads = 0});
+    EXPECT_GT(greatest_slack(model), 0.01);
+    EXPECT_TRUE(contains(model.notes.at(0), "turned boxes"));
+}
+
+TEST(Reader, SharesTheVerticesOfEqualPrimitives) {
+    const std::string mesh = R"({"primitives":[{"attributes":{"POSITION":0}}]})";
+    const Model model = read_text(
+        Asset().embedded(fmt::format(R"("meshes":[{0},{0}],"nodes":[{{"mesh":0,"children":[1]}},{{"mesh":1}}])", mesh)));
+    EXPECT_EQ(model.objects.size(), 2U);
+    EXPECT_EQ(model.meshes.size(), 1U);
+}
+
+TEST(Reader, ReportsProgress) {
+    std::vector<std::string> stages;
+    read_text(scattered_copies(3, 20), {.progress = [&](const char* stage, std::size_t done, std::size_t total) {
+        stages.push_back(fmt::format("{} {}/{}", stage, done, total));
+    }});
+    EXPECT_EQ(stages, (std::vector<std::string>{"Reading nodes 0/1", "Reading buffers 0/1", "Finding bounds 0/20", "Finding bounds 16/20"}));
+}
+
+} // namespace
+} // namespace frusta::tools
