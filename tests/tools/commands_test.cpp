@@ -37,7 +37,9 @@ IndexList kept_by(const Model& model, const Viewpoint& camera) {
     return kept;
 }
 
-std::size_t kept_with(const Model& model, const std::string& flags) { return kept_by(model, camera_of(model, flags)).size(); }
+std::size_t kept_with(const Model& model, const std::string& flags) {
+    return kept_by(model, camera_of(model, flags)).size();
+}
 
 Model sample(const std::string& name) {
     const std::vector<samples::Good> all = samples::good();
@@ -73,7 +75,8 @@ TEST(City, HasTheObjectsAskedForAndShowsATenth) {
 TEST(SphereField, ShowsATenth) { EXPECT_NEAR(static_cast<double>(kept_with(sphere_field(20'000), "")), 2000, 150); }
 
 TEST(CameraChoice, ReadsEveryOption) {
-    const Viewpoint camera = camera_of(sample("embedded"), "--eye -3,-.5,+2 --target -3,9,2 --up -1,0,0 --fov 90 --aspect 2 --near 0.5 --far inf");
+    const Viewpoint camera = camera_of(
+        sample("embedded"), "--eye -3,-.5,+2 --target -3,9,2 --up -1,0,0 --fov 90 --aspect 2 --near 0.5 --far inf");
     EXPECT_EQ(camera.eye, glm::dvec3(-3, -0.5, 2));
     EXPECT_EQ(camera.forward, glm::dvec3(0, 1, 0));
     EXPECT_EQ(camera.up, glm::dvec3(-1, 0, 0));
@@ -102,7 +105,8 @@ TEST(CameraChoice, FramesASceneThatHasNoCamera) {
 }
 
 TEST(CameraChoice, CullsFinelyFarFromZero) {
-    const Model model = read_text(samples::Asset().embedded(samples::triangle_nodes(R"({"mesh":0,"translation":[0,0,1e9]})")));
+    const Model model =
+        read_text(samples::Asset().embedded(samples::triangle_nodes(R"({"mesh":0,"translation":[0,0,1e9]})")));
     EXPECT_EQ(kept_with(model, "--eye 0,0,1000000005 --target 0,0,0 --far 5.01"), 1U);
     EXPECT_EQ(kept_with(model, "--eye 0,0,1000000005 --target 0,0,0 --far 4.99"), 0U);
 }
@@ -137,7 +141,8 @@ TEST(CameraChoice, NamesTheBadOption) {
 TEST(CullCommand, PrintsCountsAndBothTimings) {
     const std::string flags = " --eye 20,-1,5 --target 20,-1,0";
     const std::string text = run(run_cull, sample("instances"), "cull --list" + flags).output;
-    for (const char* part : {"Objects    1 of 2 kept, 1 saved (50.0%)", "Triangles  1 of 2", "\nArray ", "\nScene ", "instance 1)"}) {
+    for (const char* part :
+         {"Objects    1 of 2 kept, 1 saved (50.0%)", "Triangles  1 of 2", "\nArray ", "\nScene ", "instance 1)"}) {
         EXPECT_TRUE(contains(text, part));
     }
     const std::string json = run(run_cull, sample("instances"), "cull --json" + flags).output;
@@ -176,7 +181,8 @@ void for_each_real_view(const Visit& visit) {
         }
         table >> row.at_least >> row.at_most;
         SCOPED_TRACE(row.file + row.flags);
-        if (std::exchange(loaded, row.file) != row.file) model = gltf::read_file(std::filesystem::path(folder) / row.file);
+        if (std::exchange(loaded, row.file) != row.file)
+            model = gltf::read_file(std::filesystem::path(folder) / row.file);
         visit(row, model);
     }
     EXPECT_TRUE(table.eof() && !loaded.empty()) << "expected.tsv was not read to its end";
@@ -198,7 +204,8 @@ TEST(RealScenes, PassVerification) {
     for_each_real_view([&](const Row& row, const Model& model) {
         if (std::exchange(last, row.file) == row.file) return;
         const bool large = model.objects.size() > 10'000;
-        const Outcome outcome = run(run_verify, model, (large ? "verify --height 120" : "verify --height 120 --tour 8") + row.flags);
+        const Outcome outcome =
+            run(run_verify, model, (large ? "verify --height 120" : "verify --height 120 --tour 8") + row.flags);
         EXPECT_EQ(outcome.status, 0) << outcome.output;
     });
 }
@@ -263,11 +270,13 @@ TEST(RenderCommand, ShowsKeptAndCulledObjectsInProportion) {
 
 TEST(RenderCommand, DrawsObjectsWithoutVerticesAsBoxes) {
     const auto pixels_drawn = [](const char* name) {
-        const std::string output = run(run_verify, sample(name), "verify --eye 0.5,0.5,9 --target 0.5,0.5,0").output;
-        return std::stod(output.substr(output.find("none of the ") + 12, 1)); // in thousands
+        std::string output = run(run_verify, sample(name), "verify --eye 0.5,0.5,2 --target 0.5,0.5,0").output;
+        std::erase(output, ',');
+        const std::string_view before = "none of the ";
+        return std::stod(output.substr(output.find(before) + before.size()));
     };
-    EXPECT_EQ(pixels_drawn("embedded"), 1);
-    EXPECT_EQ(pixels_drawn("missing_buffer"), 2);
+    // The triangle is half of its box.
+    EXPECT_NEAR(pixels_drawn("missing_buffer") / pixels_drawn("embedded"), 2, 0.03);
 }
 
 #endif

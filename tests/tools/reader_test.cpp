@@ -13,7 +13,8 @@ void expect_box(const Model& model, std::size_t object, const Box& wanted) {
     const Extent got = extent_of(model.boxes[object]);
     const Extent right = extent_of(wanted);
     for (int axis = 0; axis < 3; ++axis) {
-        for (const auto& [a, b] : {std::pair(got.min[axis], right.min[axis]), std::pair(got.max[axis], right.max[axis])}) {
+        for (const auto& [a, b] :
+             {std::pair(got.min[axis], right.min[axis]), std::pair(got.max[axis], right.max[axis])}) {
             EXPECT_TRUE(a == b || std::abs(a + model.origin[axis] - b) < 1e-3)
                 << "object " << object << ", axis " << axis << ": " << a + model.origin[axis] << " for " << b;
         }
@@ -43,7 +44,8 @@ TEST(Reader, NamesTheCauseInEveryBrokenSample) {
 }
 
 TEST(Reader, RefusesAFileCutAtAnyByte) {
-    for (const std::string& file : {Asset().glb(samples::mesh_and_nodes()), Asset().embedded(samples::mesh_and_nodes())}) {
+    for (const std::string& file :
+         {Asset().glb(samples::mesh_and_nodes()), Asset().embedded(samples::mesh_and_nodes())}) {
         for (std::size_t size = 1; size < file.size(); ++size) {
             EXPECT_TRUE(contains(error_of([&] { read_text(file.substr(0, size)); }), "cut short")) << size;
         }
@@ -54,8 +56,10 @@ TEST(Reader, FindsExternalBuffersHoweverTheyAreSpelled) {
     const ScratchFolder folder;
     const Asset asset;
     folder.write("data/Tür a+b 100%.bin", asset.binary());
-    for (const char* uri : {"../data/T%C3%BCr%20a+b%20100%25.bin", "../data/Tür a+b 100%.bin", R"(..\\data\\Tür a+b 100%.bin)"}) {
-        const Model model = gltf::read_file(folder.write("my scenes/A.GLTF", asset.json(samples::mesh_and_nodes(), uri)));
+    for (const char* uri :
+         {"../data/T%C3%BCr%20a+b%20100%25.bin", "../data/Tür a+b 100%.bin", R"(..\\data\\Tür a+b 100%.bin)"}) {
+        const Model model =
+            gltf::read_file(folder.write("my scenes/A.GLTF", asset.json(samples::mesh_and_nodes(), uri)));
         EXPECT_TRUE(model.notes.empty()) << uri;
         EXPECT_EQ(model.meshes.at(0).positions.size(), 3U) << uri;
     }
@@ -134,8 +138,8 @@ TEST(Reader, BoxesStaySafeOnceFittingIsTooCostly) {
 
 TEST(Reader, SharesTheVerticesOfEqualPrimitives) {
     const std::string mesh = R"({"primitives":[{"attributes":{"POSITION":0}}]})";
-    const Model model = read_text(
-        Asset().embedded(fmt::format(R"("meshes":[{0},{0}],"nodes":[{{"mesh":0,"children":[1]}},{{"mesh":1}}])", mesh)));
+    const Model model = read_text(Asset().embedded(
+        fmt::format(R"("meshes":[{0},{0}],"nodes":[{{"mesh":0,"children":[1]}},{{"mesh":1}}])", mesh)));
     EXPECT_EQ(model.objects.size(), 2U);
     EXPECT_EQ(model.meshes.size(), 1U);
 }
@@ -143,9 +147,10 @@ TEST(Reader, SharesTheVerticesOfEqualPrimitives) {
 TEST(Reader, ReportsProgress) {
     std::vector<std::string> stages;
     read_text(scattered_copies(3, 20), {.progress = [&](const char* stage, std::size_t done, std::size_t total) {
-        stages.push_back(fmt::format("{} {}/{}", stage, done, total));
-    }});
-    EXPECT_EQ(stages, (std::vector<std::string>{"Reading nodes 0/1", "Reading buffers 0/1", "Finding bounds 0/20", "Finding bounds 16/20"}));
+                  stages.push_back(fmt::format("{} {}/{}", stage, done, total));
+              }});
+    EXPECT_EQ(stages, (std::vector<std::string>{"Reading nodes 0/1", "Reading buffers 0/1", "Finding bounds 0/20",
+                                                "Finding bounds 16/20"}));
 }
 
 } // namespace

@@ -31,7 +31,9 @@ std::string plain() { return Asset().embedded(mesh_and_nodes()); }
 std::string changed(std::string_view from, std::string_view to) { return replaced(plain(), from, to); }
 std::string with_nodes(std::string_view nodes) { return Asset().embedded(triangle_nodes(nodes)); }
 std::string with_members(const std::string& members) { return Asset().embedded(mesh_and_nodes() + "," + members); }
-std::string with_positions(const Asset& asset) { return asset.embedded(mesh_and_nodes(R"("attributes":{"POSITION":2})")); }
+std::string with_positions(const Asset& asset) {
+    return asset.embedded(mesh_and_nodes(R"("attributes":{"POSITION":2})"));
+}
 
 std::string in_mode(int mode) {
     return Asset()
@@ -40,9 +42,14 @@ std::string in_mode(int mode) {
 }
 
 std::string sparse(std::uint8_t index, std::string_view base) {
-    return with_positions(Asset().view(bytes<std::uint8_t>({index})).view(floats({0, 7, 2})).accessor(fmt::format(
-        R"({}"type":"VEC3","componentType":5126,"count":3,"sparse":{{"count":1,"values":{{"bufferView":3}},)"
-        R"("indices":{{"bufferView":2,"componentType":5121}}}})", base)));
+    return with_positions(
+        Asset()
+            .view(bytes<std::uint8_t>({index}))
+            .view(floats({0, 7, 2}))
+            .accessor(fmt::format(
+                R"({}"type":"VEC3","componentType":5126,"count":3,"sparse":{{"count":1,"values":{{"bufferView":3}},)"
+                R"("indices":{{"bufferView":2,"componentType":5121}}}})",
+                base)));
 }
 
 Asset morph_data() {
@@ -63,7 +70,8 @@ Asset skin_data(std::uint8_t second_joint) {
         .accessor(bytes<std::uint8_t>({j, 9, 9, 9, j, 9, 9, 9, j, 9, 9, 9}), "VEC4", u8, 3)
         .accessor(floats({.5, 0, 0, 0, .5, 0, 0, 0, .5, 0, 0, 0}), "VEC4", f32, 3)
         .accessor(floats({1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0,  0, 0, 1, //
-                          1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -4, 0, 0, 1}), "MAT4", f32, 2);
+                          1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -4, 0, 0, 1}),
+                  "MAT4", f32, 2);
 }
 
 std::string skin_members() {
@@ -103,9 +111,11 @@ std::string draco_stream() {
 }
 
 std::string draco_file(const std::string& stream) {
-    return Asset().view(stream).accessor(R"("type":"VEC3","componentType":5126,"count":3)").glb(mesh_and_nodes(
-        R"("attributes":{"POSITION":2},"extensions":{"KHR_draco_mesh_compression":)"
-        R"({"bufferView":2,"attributes":{"POSITION":0}}})"));
+    return Asset()
+        .view(stream)
+        .accessor(R"("type":"VEC3","componentType":5126,"count":3)")
+        .glb(mesh_and_nodes(R"("attributes":{"POSITION":2},"extensions":{"KHR_draco_mesh_compression":)"
+                            R"({"bufferView":2,"attributes":{"POSITION":0}}})"));
 }
 
 template <class Encode, class... Args>
@@ -123,7 +133,9 @@ std::string meshopt_file(bool as_triangles, std::size_t cut = 0) {
     return Asset()
         .compressed_view(meshopt_stream(meshopt_encodeVertexBuffer, filtered.data(), 3U, 12U).substr(cut), 3, 12,
                          R"("mode":"ATTRIBUTES","filter":"EXPONENTIAL")")
-        .compressed_view(meshopt_stream(as_triangles ? EncodeIndices(meshopt_encodeIndexBuffer) : EncodeIndices(meshopt_encodeIndexSequence), indices.data(), 3U),
+        .compressed_view(meshopt_stream(as_triangles ? EncodeIndices(meshopt_encodeIndexBuffer)
+                                                     : EncodeIndices(meshopt_encodeIndexSequence),
+                                        indices.data(), 3U),
                          3, 2, as_triangles ? R"("mode":"TRIANGLES")" : R"("mode":"INDICES")")
         .accessor(R"("bufferView":2,"type":"VEC3","componentType":5126,"count":3)")
         .accessor(R"("bufferView":3,"type":"SCALAR","componentType":5123,"count":3)")
@@ -131,9 +143,10 @@ std::string meshopt_file(bool as_triangles, std::size_t cut = 0) {
 }
 
 Asset quantized_data() {
-    return Asset().view(bytes<std::int8_t>({-128, 0, 0, 0, 127, 0, 0, 0, 0, 127, 0, 0}), R"("byteStride":4)").accessor(
-        R"("bufferView":2,"type":"VEC3","componentType":5120,"normalized":true,"count":3,)"
-        R"("min":[-128,0,0],"max":[127,127,0])");
+    return Asset()
+        .view(bytes<std::int8_t>({-128, 0, 0, 0, 127, 0, 0, 0, 0, 127, 0, 0}), R"("byteStride":4)")
+        .accessor(R"("bufferView":2,"type":"VEC3","componentType":5120,"normalized":true,"count":3,)"
+                  R"("min":[-128,0,0],"max":[127,127,0])");
 }
 
 } // namespace
@@ -144,14 +157,17 @@ Asset::Asset() {
 }
 
 Asset& Asset::view(const std::string& data, std::string_view members) {
-    views_.push_back(fmt::format(R"({{"buffer":0,"byteOffset":{},"byteLength":{}{}}})", binary_.size(), data.size(), more(members)));
+    views_.push_back(
+        fmt::format(R"({{"buffer":0,"byteOffset":{},"byteLength":{}{}}})", binary_.size(), data.size(), more(members)));
     binary_.append(data).append((4 - data.size() % 4) % 4, 0);
     return *this;
 }
 
-Asset& Asset::compressed_view(const std::string& stream, std::size_t count, std::size_t stride, std::string_view members) {
+Asset& Asset::compressed_view(const std::string& stream, std::size_t count, std::size_t stride,
+                              std::string_view members) {
     view(stream, fmt::format(R"("count":{},"byteStride":{},{})", count, stride, members));
-    views_.back() = fmt::format(R"({{"buffer":1,"byteLength":{},"extensions":{{"EXT_meshopt_compression":{}}}}})", count * stride, views_.back());
+    views_.back() = fmt::format(R"({{"buffer":1,"byteLength":{},"extensions":{{"EXT_meshopt_compression":{}}}}})",
+                                count * stride, views_.back());
     fallback_length_ += count * stride;
     return *this;
 }
@@ -161,17 +177,20 @@ Asset& Asset::accessor(std::string_view members) {
     return *this;
 }
 
-Asset& Asset::accessor(const std::string& data, std::string_view type, int component, std::size_t count, std::string_view members) {
+Asset& Asset::accessor(const std::string& data, std::string_view type, int component, std::size_t count,
+                       std::string_view members) {
     view(data);
-    return accessor(fmt::format(R"("bufferView":{},"type":"{}","componentType":{},"count":{}{})", views_.size() - 1, type, component, count, more(members)));
+    return accessor(fmt::format(R"("bufferView":{},"type":"{}","componentType":{},"count":{}{})", views_.size() - 1,
+                                type, component, count, more(members)));
 }
 
 std::string Asset::json(std::string_view members, std::string_view uri) const {
-    return fmt::format(R"({{"asset":{{"version":"2.0"}},"scenes":[{{"nodes":[0]}}],{},"accessors":[{}],"bufferViews":[{}],)"
-                       R"("buffers":[{{"byteLength":{}{}}}{}]}})",
-                       members, fmt::join(accessors_, ","), fmt::join(views_, ","), binary_.size(),
-                       uri.empty() ? "" : fmt::format(R"(,"uri":"{}")", uri),
-                       fallback_length_ == 0 ? "" : fmt::format(R"(,{{"byteLength":{}}})", fallback_length_));
+    return fmt::format(
+        R"({{"asset":{{"version":"2.0"}},"scenes":[{{"nodes":[0]}}],{},"accessors":[{}],"bufferViews":[{}],)"
+        R"("buffers":[{{"byteLength":{}{}}}{}]}})",
+        members, fmt::join(accessors_, ","), fmt::join(views_, ","), binary_.size(),
+        uri.empty() ? "" : fmt::format(R"(,"uri":"{}")", uri),
+        fallback_length_ == 0 ? "" : fmt::format(R"(,{{"byteLength":{}}})", fallback_length_));
 }
 
 std::string Asset::embedded(std::string_view members) const {
@@ -190,13 +209,17 @@ std::string mesh_and_nodes(std::string_view primitive, std::string_view nodes) {
     return fmt::format(R"("meshes":[{{"primitives":[{{{}}}]}}],"nodes":[{}])", primitive, nodes);
 }
 
-std::string triangle_nodes(std::string_view nodes) { return mesh_and_nodes(R"("attributes":{"POSITION":0},"indices":1)", nodes); }
+std::string triangle_nodes(std::string_view nodes) {
+    return mesh_and_nodes(R"("attributes":{"POSITION":0},"indices":1)", nodes);
+}
 
 std::vector<Good> good() {
     constexpr float root_half = 0.70710678F;
     const Box compressed = {{0, 0, 0}, {4, 2, 1}};
-    const std::string two_scenes = replaced(with_nodes(R"({"mesh":0},{"mesh":0,"translation":[5,0,0]})"), R"({"nodes":[0]})", R"({"nodes":[0]},{"nodes":[1]})");
-    const std::string unpadded = replaced(Asset().view("1234").view("5678").embedded(mesh_and_nodes()), R"(==")", R"(")");
+    const std::string two_scenes = replaced(with_nodes(R"({"mesh":0},{"mesh":0,"translation":[5,0,0]})"),
+                                            R"({"nodes":[0]})", R"({"nodes":[0]},{"nodes":[1]})");
+    const std::string unpadded =
+        replaced(Asset().view("1234").view("5678").embedded(mesh_and_nodes()), R"(==")", R"(")");
     return {
         {"embedded", plain(), {unit}, 1},
         {"glb", Asset().glb(mesh_and_nodes()), {unit}, 1},
@@ -206,16 +229,30 @@ std::vector<Good> good() {
         {"wrong_min_and_max", changed(R"("max":[1,1,0])", R"("max":[0,0,-9])"), {unit}, 1},
         {"no_min_and_max", changed(R"(,"min":[0,0,0],"max":[1,1,0])", ""), {unit}, 1},
         {"no_positions", changed(R"("POSITION":0)", ""), {Box::empty()}, 0},
-        {"nan_position", with_positions(Asset().accessor(floats({0, 0, 0, NAN, 0, 0, 0, 1, 0}), "VEC3", f32, 3)), {everywhere}, 1},
-        {"interleaved", with_positions(Asset().view(floats({9, 0, 0, 0, 9, 2, 0, 0, 9, 0, 3, 0}), R"("byteStride":16)")
-             .accessor(R"("bufferView":2,"byteOffset":4,"type":"VEC3","componentType":5126,"count":3)")), {{{0, 0, 0}, {2, 3, 0}}}, 1},
-        {"unused_vertex", Asset().accessor(floats({0, 0, 0, 1, 0, 0, 99, 99, 99, 0, 1, 0}), "VEC3", f32, 4)
+        {"nan_position",
+         with_positions(Asset().accessor(floats({0, 0, 0, NAN, 0, 0, 0, 1, 0}), "VEC3", f32, 3)),
+         {everywhere},
+         1},
+        {"interleaved",
+         with_positions(Asset()
+                            .view(floats({9, 0, 0, 0, 9, 2, 0, 0, 9, 0, 3, 0}), R"("byteStride":16)")
+                            .accessor(R"("bufferView":2,"byteOffset":4,"type":"VEC3","componentType":5126,"count":3)")),
+         {{{0, 0, 0}, {2, 3, 0}}},
+         1},
+        {"unused_vertex",
+         Asset()
+             .accessor(floats({0, 0, 0, 1, 0, 0, 99, 99, 99, 0, 1, 0}), "VEC3", f32, 4)
              .accessor(bytes<std::uint32_t>({0, 1, 3}), "SCALAR", u32, 3)
-             .embedded(mesh_and_nodes(R"("attributes":{"POSITION":2},"indices":3)")), {unit}, 1},
+             .embedded(mesh_and_nodes(R"("attributes":{"POSITION":2},"indices":3)")),
+         {unit},
+         1},
         {"sparse", sparse(2, R"("bufferView":0,)"), {{{0, 0, 0}, {1, 7, 2}}}, 1},
         {"sparse_over_zeros", sparse(1, ""), {{{0, 0, 0}, {0, 7, 2}}}, 1},
         {"quantized", with_positions(quantized_data()), {{{-1, 0, 0}, {1, 1, 0}}}, 1},
-        {"integers", with_positions(Asset().accessor(bytes<std::uint16_t>({0, 0, 0, 500, 0, 0, 0, 7, 0}), "VEC3", u16, 3)), {{{0, 0, 0}, {500, 7, 0}}}, 1},
+        {"integers",
+         with_positions(Asset().accessor(bytes<std::uint16_t>({0, 0, 0, 500, 0, 0, 0, 7, 0}), "VEC3", u16, 3)),
+         {{{0, 0, 0}, {500, 7, 0}}},
+         1},
         {"points", in_mode(0), {unit}, 0},
         {"lines", in_mode(1), {unit}, 0},
         {"line_loop", in_mode(2), {unit}, 0},
@@ -226,29 +263,56 @@ std::vector<Good> good() {
         {"first_scene", two_scenes, {unit}, 1},
         {"default_scene", replaced(two_scenes, R"("scenes")", R"("scene":1,"scenes")"), {unit_at(5, 0, 0)}, 1},
         {"no_scene", changed(R"("scenes":[{"nodes":[0]}],)", ""), {}, 0, "no scene"},
-        {"hierarchy", with_nodes(R"({"children":[2],"matrix":[-2,0,0,0,0,1,0,0,0,0,1,0,0,0,7,1]},{"mesh":0,"scale":[1,3,1]},)"
-                                 R"({"children":[1],"translation":[1,0,0]})"), {{{-4, 0, 7}, {-2, 3, 7}}}, 1},
-        {"turned", with_nodes(R"({"mesh":0,"rotation":[0,0,0.3826834324,0.9238795325]})"), {{{-root_half, 0, 0}, {root_half, root_half, 0}}}, 1},
+        {"hierarchy",
+         with_nodes(R"({"children":[2],"matrix":[-2,0,0,0,0,1,0,0,0,0,1,0,0,0,7,1]},{"mesh":0,"scale":[1,3,1]},)"
+                    R"({"children":[1],"translation":[1,0,0]})"),
+         {{{-4, 0, 7}, {-2, 3, 7}}},
+         1},
+        {"turned",
+         with_nodes(R"({"mesh":0,"rotation":[0,0,0.3826834324,0.9238795325]})"),
+         {{{-root_half, 0, 0}, {root_half, root_half, 0}}},
+         1},
         {"morph", morph_data().embedded(morph_members()), {unit_at(0, 0, 6), unit_at(0, 0, -3)}, 2},
         {"skin", skin_data(1).embedded(skin_members()), {unit_at(-2, 3, -10)}, 1},
-        {"instances", instance_data().embedded(instance_members()), {{{0, 0, 9}, {10, 1, 9}}, {{10, -2, 0}, {30, 0, 0}}}, 2},
+        {"instances",
+         instance_data().embedded(instance_members()),
+         {{{0, 0, 9}, {10, 1, 9}}, {{10, -2, 0}, {30, 0, 0}}},
+         2},
         {"draco", draco_file(draco_stream()), {compressed}, 1},
         {"meshopt_triangles", meshopt_file(true), {compressed}, 1},
         {"meshopt_indices", meshopt_file(false), {compressed}, 1},
         {"required_material_extension", with_members(R"("extensionsRequired":["KHR_texture_basisu"])"), {unit}, 1},
-        {"unknown_material_extension", with_members(R"("extensionsRequired":["ACME_fur"],"materials":[{"extensions":{"ACME_fur":{}}}])"), {unit}, 1},
-        {"cameras", Asset().embedded(triangle_nodes(R"({"mesh":0,"children":[1,2]},{"camera":0,"translation":[0,0,5],)"
-             R"("scale":[100,100,100]},{"camera":1,"translation":[20,0,5]})") +
-             R"(,"cameras":[{"type":"perspective","perspective":{"yfov":1,"znear":0.5}},)"
-             R"({"type":"orthographic","orthographic":{"xmag":4,"ymag":2,"znear":0,"zfar":9}},)"
-             R"({"type":"perspective","perspective":{"yfov":1,"znear":0.5}}])"), {unit}, 1},
+        {"unknown_material_extension",
+         with_members(R"("extensionsRequired":["ACME_fur"],"materials":[{"extensions":{"ACME_fur":{}}}])"),
+         {unit},
+         1},
+        {"cameras",
+         Asset().embedded(triangle_nodes(R"({"mesh":0,"children":[1,2]},{"camera":0,"translation":[0,0,5],)"
+                                         R"("scale":[100,100,100]},{"camera":1,"translation":[20,0,5]})") +
+                          R"(,"cameras":[{"type":"perspective","perspective":{"yfov":1,"znear":0.5}},)"
+                          R"({"type":"orthographic","orthographic":{"xmag":4,"ymag":2,"znear":0,"zfar":9}},)"
+                          R"({"type":"perspective","perspective":{"yfov":1,"znear":0.5}}])"),
+         {unit},
+         1},
         {"awkward_name", with_nodes(R"({"mesh":0,"name":"Tür \"%s\"\n\u001b[31m"})"), {unit}, 1},
         {"missing_buffer", Asset().json(mesh_and_nodes(), "gone.bin"), {unit}, 1, "'gone.bin' is missing"},
         {"remote_buffer", Asset().json(mesh_and_nodes(), "https://example.invalid/a.bin"), {unit}, 1, "is a URL"},
-        {"missing_quantized", quantized_data().json(mesh_and_nodes(R"("attributes":{"POSITION":2})"), "gone.bin"), {{{-1, 0, 0}, {1, 1, 0}}}, 1, "declared min and max"},
-        {"missing_morph", morph_data().json(morph_members(), "gone.bin"), {unit_at(0, 0, 6), unit_at(0, 0, -3)}, 2, "declared min and max"},
+        {"missing_quantized",
+         quantized_data().json(mesh_and_nodes(R"("attributes":{"POSITION":2})"), "gone.bin"),
+         {{{-1, 0, 0}, {1, 1, 0}}},
+         1,
+         "declared min and max"},
+        {"missing_morph",
+         morph_data().json(morph_members(), "gone.bin"),
+         {unit_at(0, 0, 6), unit_at(0, 0, -3)},
+         2,
+         "declared min and max"},
         {"missing_skin", skin_data(1).json(skin_members(), "gone.bin"), {everywhere}, 1, "they are kept"},
-        {"missing_instances", instance_data().json(instance_members(), "gone.bin"), {everywhere, everywhere}, 2, "they are kept"},
+        {"missing_instances",
+         instance_data().json(instance_members(), "gone.bin"),
+         {everywhere, everywhere},
+         2,
+         "they are kept"},
     };
 }
 
@@ -265,18 +329,23 @@ std::vector<Broken> broken() {
         {"glb_chunk_too_long", glb.substr(0, 15) + '\x7f' + glb.substr(16), "chunk 0"},
         {"glb_version_1", "glTF\1" + glb.substr(5), "GLB version 1"},
         {"gltf_version_1", changed("2.0", "1.0"), "glTF 1.0"},
-        {"buffer_cut_short", changed(R"("byteLength":44)", R"("byteLength":45)"), "buffers[0]: its data URI is cut short"},
+        {"buffer_cut_short", changed(R"("byteLength":44)", R"("byteLength":45)"),
+         "buffers[0]: its data URI is cut short"},
         {"buffer_without_data", Asset().json(mesh_and_nodes(), ""), "buffer 0 has no data"},
         {"bad_base64", changed("base64,A", "base64,*"), "base64"},
-        {"missing_buffer_and_bounds", replaced(Asset().json(mesh_and_nodes(), "gone.bin"), "min", "other"), "'gone.bin' is missing, and accessor 0"},
+        {"missing_buffer_and_bounds", replaced(Asset().json(mesh_and_nodes(), "gone.bin"), "min", "other"),
+         "'gone.bin' is missing, and accessor 0"},
         {"view_out_of_bounds", changed(R"("byteOffset":36)", R"("byteOffset":40)"), "bufferViews[1]: its range is out"},
         {"accessor_out_of_bounds", changed(R"("count":3)", R"("count":4)"), "accessors[0]: its range is out"},
         {"stride_too_small", changed(R"("byteLength":36)", R"("byteLength":36,"byteStride":8)"), "byteStride"},
         {"negative_index", changed(R"("mesh":0)", R"("mesh":-1)"), "nodes[0]: mesh is -1"},
         {"mesh_out_of_bounds", changed(R"("mesh":0)", R"("mesh":1)"), "nodes[0]: mesh refers to entry 1"},
         {"scene_out_of_bounds", with_members(R"("scene":1)"), "scene refers to entry 1"},
-        {"vertex_out_of_bounds", Asset().accessor(bytes<std::uint8_t>({0, 1, 3}), "SCALAR", u8, 3)
-             .embedded(mesh_and_nodes(R"("attributes":{"POSITION":0},"indices":2)")), "vertex index 3 is out of bounds"},
+        {"vertex_out_of_bounds",
+         Asset()
+             .accessor(bytes<std::uint8_t>({0, 1, 3}), "SCALAR", u8, 3)
+             .embedded(mesh_and_nodes(R"("attributes":{"POSITION":0},"indices":2)")),
+         "vertex index 3 is out of bounds"},
         {"sparse_out_of_bounds", sparse(3, ""), "sparse index 3 is out of bounds"},
         {"joint_out_of_bounds", skin_data(2).embedded(skin_members()), "joint 2 is out of bounds"},
         {"wrong_type", changed(R"("POSITION":0)", R"("POSITION":1)"), "wrong type for POSITION"},
@@ -289,12 +358,16 @@ std::vector<Broken> broken() {
         {"own_child", with_nodes(R"({"children":[0]})"), "cycle"},
         {"unequal_instance_counts", instance_data(1).embedded(instance_members()), "SCALE has 1 elements"},
         {"unknown_extension", with_members(R"("extensionsRequired":["ACME_packed_mesh"])"), "ACME_packed_mesh"},
-        {"unknown_extension_on_a_node", Asset().embedded(triangle_nodes(R"({"extensions":{"ACME_fur":{}}})") +
-             R"(,"extensionsRequired":["ACME_fur"],"materials":[{"extensions":{"ACME_fur":{}}}])"), "ACME_fur"},
+        {"unknown_extension_on_a_node",
+         Asset().embedded(triangle_nodes(R"({"extensions":{"ACME_fur":{}}})") +
+                          R"(,"extensionsRequired":["ACME_fur"],"materials":[{"extensions":{"ACME_fur":{}}}])"),
+         "ACME_fur"},
         {"draco_cut_short", draco_file(draco_stream().substr(0, 24)), "Draco data is damaged"},
-        {"draco_of_huge_counts", draco_file(draco_stream().substr(0, 12) + "\xff\xff\xff\x7f\xff\xff\xff\x7f"), "limit"},
+        {"draco_of_huge_counts", draco_file(draco_stream().substr(0, 12) + "\xff\xff\xff\x7f\xff\xff\xff\x7f"),
+         "limit"},
         {"meshopt_damaged", meshopt_file(true, 1), "meshopt data of bufferView 2"},
-        {"meshopt_stride", replaced(meshopt_file(true), R"("byteStride":2)", R"("byteStride":3)"), "do not go together"},
+        {"meshopt_stride", replaced(meshopt_file(true), R"("byteStride":2)", R"("byteStride":3)"),
+         "do not go together"},
         {"billions_of_zeros", with_positions(Asset().accessor(zeros)), "limit"},
         {"millions_of_instances", zero_instances(15'000'000), "limit"},
         {"billions_of_instances", zero_instances(4'000'000'000), "more objects than the limit"},

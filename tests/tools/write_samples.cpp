@@ -12,7 +12,8 @@ bool write(const std::filesystem::path& folder, const Samples& samples) {
     std::filesystem::create_directories(folder);
     for (const auto& sample : samples) {
         const char* const extension = sample.file.starts_with("glTF") ? ".glb" : ".gltf";
-        if (!(std::ofstream(folder / (sample.name + extension), std::ios::binary) << sample.file << std::flush)) return false;
+        if (!(std::ofstream(folder / (sample.name + extension), std::ios::binary) << sample.file << std::flush))
+            return false;
     }
     return true;
 }

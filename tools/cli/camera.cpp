@@ -11,6 +11,11 @@ namespace {
 
 bool up_is_usable(const Viewpoint& camera) { return glm::length(glm::cross(camera.forward, camera.up)) > 1e-9; }
 
+bool fits_floats(const Viewpoint& camera) {
+    const glm::mat4 matrix(camera.projection() * camera.view());
+    return std::isfinite(glm::dot(glm::vec4(1), matrix * glm::vec4(1)));
+}
+
 void check_combination(const CameraOptions& options) {
     if (options.index && (options.eye || options.target || options.up)) {
         fail("--camera cannot go with --eye, --target or --up");
@@ -87,7 +92,7 @@ ChosenCamera choose_camera(const Model& model, const CameraOptions& options) {
 
     const bool sound = camera.half_height > 0 && camera.aspect > 0 && camera.near_distance < camera.far_distance &&
                        (camera.orthographic || camera.near_distance > 0) && up_is_usable(camera) &&
-                       camera.frustum().valid();
+                       fits_floats(camera) && camera.frustum().valid();
     if (!sound && index) fail("camera {} defines no view; give another with --camera, or --eye and --target", *index);
     if (!sound) fail("--eye, --fov, --aspect, --near and --far define no view that floats can hold");
     return {camera, std::move(source)};

@@ -35,11 +35,26 @@ Method cull_array(const Model& model, const Frustum& frustum, IndexList& kept) {
     return {"array", "Array", describe(instruction_set()), kept.size(), seconds};
 }
 
+Method cull_scene(const Model& model, const Frustum& frustum) {
+    std::vector<std::uint32_t> ids(model.boxes.size());
+    std::iota(ids.begin(), ids.end(), 0U);
+    std::vector<Handle> handles(ids.size());
+    const Stopwatch clock;
+    Scene scene;
+    scene.add(model.boxes, ids, handles);
+    scene.optimize();
+    const double setup_seconds = clock.seconds();
+    IndexList kept;
+    const double seconds = steady_seconds([&] { scene.cull(frustum, kept); });
+    return {"scene", "Scene", describe(instruction_set()), kept.size(), seconds, setup_seconds};
+}
+
 Report measure(const Subject& subject) {
     const Model& model = subject.model;
     const Frustum frustum = subject.camera.viewpoint.frustum();
     Report report;
     report.methods.push_back(cull_array(model, frustum, report.kept));
+    report.methods.push_back(cull_scene(model, frustum));
     for (std::uint32_t i = 0; i < model.objects.size(); ++i) report.triangles += model.triangles(i);
     for (const std::uint32_t i : report.kept) report.kept_triangles += model.triangles(i);
     return report;
