@@ -54,7 +54,9 @@ struct PlaneList {
 // Rounding leaves a view uncertain, so it is held between two sets of planes.
 struct Volume {
     PlaneList outer, inner;
-    double slack = 0; // the doubt for each unit of distance from the origin that the planes do not hold
+    // How far the planes may still be off, for each unit of distance from the origin. The kernels' planes take it in,
+    // as a margin where they can and as slack where they cannot.
+    double doubt = 0;
     PlaneSet outer_floats, inner_floats;
 };
 

@@ -18,8 +18,8 @@ RuleSet::RuleSet(const Frustum& frustum, const Rules* rules) : filter_() {
     filter_.eye_error = round_up(viewpoint->eye_error + manhattan(viewpoint->eye - widen(filter_.eye)));
     filter_.perspective = viewpoint->perspective;
     if (rules->viewport_height > 0) {
-        filter_.pixels_per_unit =
-            round_up(rules->viewport_height / (2 * length(viewpoint->up)) * (1 + 8 * float_error));
+        const double doubt = 8 * float_error * (1 + length(viewpoint->up) * (viewpoint->perspective ? 1 : 0));
+        filter_.pixels_per_unit = round_up(rules->viewport_height / (2 * length(viewpoint->up)) * (1 + doubt));
         filter_.min_pixels = std::max(rules->min_pixels, 0.0F);
         filter_.thresholds = rules->lod.thresholds.first(std::min<std::size_t>(rules->lod.thresholds.size(), 254));
         filter_.hysteresis = std::clamp(rules->lod.hysteresis, 0.0F, 1.0F);

@@ -236,7 +236,7 @@ Frustum Frustum::from_planes(std::span<const Plane> planes) {
             return FrustumParts::invalid(Status::no_view);
         }
     }
-    return FrustumParts::around({}, list);
+    return FrustumParts::around({}, list, 0);
 }
 
 std::optional<Plane> Frustum::plane(Side side, Facing facing) const {

@@ -105,7 +105,7 @@ std::optional<Linear> parting_plane(const Volume& volume, const Solid& solid) {
     double size = manhattan(solid.center) + 2 * solid.radius;
     for (const DVec3& axis : solid.half_axes) size += manhattan(axis);
     // A box may have been given by its centre, and had its corners rounded to float.
-    Search search(solid, (2 * float_error + volume.slack) * size);
+    Search search(solid, (2 * float_error + volume.doubt) * size);
     for (std::size_t a = 0; a < count; ++a) {
         for (std::size_t b = 0; b < a; ++b) {
             search.try_pair(*crossed[a], *crossed[b]);

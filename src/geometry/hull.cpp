@@ -18,6 +18,12 @@ using namespace detail;
 
 namespace {
 
+// Rounding may put a site that lies on a plane just outside it, so that much counts as on it.
+constexpr double tolerance = 1e-13;
+// Planes that face each other cancel in a blend, which magnifies its error.
+constexpr double shortest_blend = 1e-3;
+constexpr double hull_error = 4 * tolerance / shortest_blend;
+
 // A point if weight is 1; a direction, or point at infinity, if it is 0.
 struct Site {
     DVec3 position;
@@ -28,9 +34,8 @@ double at(const Linear& plane, const Site& site) {
     return dot(plane.normal, site.position) + plane.offset * site.weight;
 }
 
-// Rounding may put a site that lies on a plane just outside it.
 double height(const Linear& plane, const Site& site) {
-    return at(plane, site) + 1e-13 * (manhattan(site.position) + std::abs(plane.offset) * site.weight);
+    return at(plane, site) + tolerance * (manhattan(site.position) + std::abs(plane.offset) * site.weight);
 }
 
 // Adds the planes of the hull of a volume and some sites that touch the volume.
@@ -55,9 +60,10 @@ void add_supporting_planes(const PlaneList& volume, std::span<const Site> sites,
             }
             if (from > to || !edge_between(volume, a, b)) continue;
             for (const double t : {from, to}) {
-                const Linear blend = (1 - t) * volume.planes[a] + t * volume.planes[b];
-                // Planes that face each other cancel, and leave mostly rounding.
-                if (t > 0 && t < 1 && dot(blend.normal, blend.normal) > 1e-12) append(hull, unit(blend));
+                Linear blend = (1 - t) * volume.planes[a] + t * volume.planes[b];
+                blend.offset += 2 * tolerance *
+                                (std::abs(volume.planes[a].offset) * (1 - t) + std::abs(volume.planes[b].offset) * t);
+                if (t > 0 && t < 1 && manhattan(blend.normal) > 2 * shortest_blend) append(hull, unit(blend));
             }
         }
     }
@@ -77,7 +83,7 @@ Frustum casters(const Frustum& view, const Site& light, const PlaneList& lit) {
             if (at(plane, light) < 0) append(hull, plane_through(light.position, plane.normal));
     }
     if (lit.count > 0) prune(hull);
-    return FrustumParts::around(view, hull);
+    return FrustumParts::around(view, hull, hull_error);
 }
 
 // A volume is the convex hull of these.
@@ -98,6 +104,7 @@ public:
 
     // Not for a volume that holds a whole line, or one with too many.
     bool complete() const { return complete_ && count_ > 0; }
+    bool bounded() const { return std::ranges::count(sites(), 0, &Site::weight) == 0; }
     std::span<const Site> sites() const { return {sites_.data(), count_}; }
 
 private:
@@ -120,11 +127,11 @@ private:
 };
 
 // The planes of the hull of two volumes that touch the first.
-void add_hull_planes(const PlaneList& first, const Corners& second, PlaneList& hull) {
+void add_hull_planes(const PlaneList& first, bool bounded, const Corners& second, PlaneList& hull) {
     PlaneList planes;
     add_supporting_planes(first, second.sites(), planes);
     // The planes at the edges at infinity: the volume's own, moved out to hold the other.
-    for (Linear plane : all(first)) {
+    for (Linear plane : all(first).first(bounded ? 0 : first.count)) {
         double lowest = 0;
         for (const Site& site : second.sites())
             if (height(plane, site) < 0) lowest = std::min(lowest, site.weight == 0 ? -infinity : at(plane, site));
@@ -183,11 +190,11 @@ Frustum Frustum::enclosing(const Frustum& a, const Frustum& b) {
     const Corners other_corners(other.volume_.outer);
     PlaneList hull;
     if (a_corners.complete() && other_corners.complete()) {
-        add_hull_planes(a.volume_.outer, other_corners, hull);
-        add_hull_planes(other.volume_.outer, a_corners, hull);
+        add_hull_planes(a.volume_.outer, a_corners.bounded(), other_corners, hull);
+        add_hull_planes(other.volume_.outer, other_corners.bounded(), a_corners, hull);
         prune(hull);
     }
-    return FrustumParts::around(a, hull);
+    return FrustumParts::around(a, hull, other.volume_.doubt + hull_error);
 }
 
 } // namespace frusta

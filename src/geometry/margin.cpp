@@ -24,9 +24,8 @@ Linear margin(const Linear& error, const Reach& reach) {
     return sum;
 }
 
-Linear kernel_margin(const Linear& plane, const std::optional<Reach>& reach) {
-    Linear error = kernel_error * absolute(plane);
-    error.offset += underflow_error;
+Linear kernel_margin(const Linear& plane, double doubt, const std::optional<Reach>& reach) {
+    Linear error = kernel_error * absolute(plane) + Linear{splat(doubt), underflow_error};
     if (!reach) return {{0, 0, 0}, error.offset};
     // The margin tilts the plane, and the kernel rounds that tilt too.
     error.normal = error.normal + 2 * kernel_error * absolute(margin(error, *reach).normal);
@@ -56,17 +55,25 @@ std::optional<Reach> reach_within(const std::array<Uncertain, 3>& rows, const st
     const auto columns = inverse_columns(rows[0].value.normal, rows[1].value.normal, rows[2].value.normal);
     const DVec3 apex = absolute(meeting_point(rows[0].value, rows[1].value, rows[2].value));
     Reach reach = {Linear{{}, apex.x}, Linear{{}, apex.y}, Linear{{}, apex.z}};
-    DVec3 feedback = {}; // the errors grow with |p|, which is the very thing being bounded
+    std::array<DVec3, 3> feedback = {}; // the errors grow with |p|, which is the very thing being bounded
     for (std::size_t i = 0; i < 3; ++i) {
         const DVec3 weight = absolute(columns[i]);
         const Linear limit = {limits[i].normal, limits[i].offset + rows[i].error.offset};
+        const DVec3 error = rows[i].error.normal;
         reach = {reach[0] + weight.x * limit, reach[1] + weight.y * limit, reach[2] + weight.z * limit};
-        feedback = feedback + largest(rows[i].error.normal) * weight;
+        feedback = {feedback[0] + weight.x * error, feedback[1] + weight.y * error, feedback[2] + weight.z * error};
     }
-    if (!(manhattan(feedback) < 0.01)) return std::nullopt;
-    if (manhattan(feedback) == 0) return reach;
-    const Linear total = 1 / (1 - manhattan(feedback)) * (reach[0] + reach[1] + reach[2]);
-    return Reach{reach[0] + feedback.x * total, reach[1] + feedback.y * total, reach[2] + feedback.z * total};
+    const double gain = manhattan(feedback[0]) + manhattan(feedback[1]) + manhattan(feedback[2]);
+    if (!(gain < 0.03)) return std::nullopt;
+    if (gain == 0) return reach;
+    // An axis that no other feeds stays free of them, so that a view along the axes culls bounds that are infinite
+    // along one.
+    const std::array from_others = {std::max(feedback[0].y, feedback[0].z), std::max(feedback[1].x, feedback[1].z),
+                                    std::max(feedback[2].x, feedback[2].y)};
+    const double growth = 1 / (1 - gain);
+    const Linear total = growth * (reach[0] + reach[1] + reach[2]);
+    for (std::size_t i = 0; i < 3; ++i) reach[i] = growth * (reach[i] + from_others[i] * total);
+    return reach;
 }
 
 std::optional<Reach> reach_inside(std::span<const Uncertain> planes) {
@@ -113,29 +120,29 @@ void add_plane(Volume& volume, const Uncertain& plane, const std::optional<Reach
     const bool pinned_down = reach ? length(doubt.normal) < size : largest(plane.error.normal) < 1e-4 * size;
     if (pinned_down) {
         append(volume.outer, unit(plane.value + doubt));
-        if (!reach) volume.slack = std::max(volume.slack, largest(plane.error.normal) / size);
+        if (!reach) volume.doubt = std::max(volume.doubt, largest(plane.error.normal) / size);
     }
     if (const Linear inner = unit(plane.value - doubt); is_finite(inner)) append(volume.inner, inner);
 }
 
 void round_planes(Volume& volume, const std::optional<Reach>& reach) {
-    const auto slack = static_cast<float>(reach && volume.slack == 0 ? 0 : volume.slack + 2 * kernel_error);
+    const auto slack = static_cast<float>(reach ? 0 : volume.doubt + 2 * kernel_error);
     clear(volume.outer_floats, slack);
     clear(volume.inner_floats, slack);
     for (const Linear& plane : all(volume.outer)) {
-        const Linear moved = plane + kernel_margin(plane, reach);
+        const Linear moved = plane + kernel_margin(plane, volume.doubt, reach);
         if (moved.offset < farthest_plane)
             store(volume.outer_floats, {moved.normal, std::max(moved.offset, -farthest_plane)});
     }
     for (const Linear& plane : all(volume.inner)) {
-        const Linear moved = plane - kernel_margin(plane, reach);
+        const Linear moved = plane - kernel_margin(plane, volume.doubt, reach);
         store(volume.inner_floats, {moved.normal, std::min(moved.offset, farthest_plane)});
     }
 }
 
 void round_planes(Volume& volume) {
     std::array<Uncertain, max_planes> planes;
-    for (std::size_t i = 0; i < volume.outer.count; ++i) planes[i] = {volume.outer.planes[i], {}};
+    for (std::size_t i = 0; i < volume.outer.count; ++i) planes[i] = {volume.outer.planes[i], {splat(volume.doubt), 0}};
     round_planes(volume, reach_inside({planes.data(), volume.outer.count}));
 }
 

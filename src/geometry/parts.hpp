@@ -22,7 +22,7 @@ struct FrustumParts {
     static Frustum from_clip_space(const struct ClipRows& rows, Depth depth);
 
     // A volume with the source's eye and origin, bounded by `planes`.
-    static Frustum around(const Frustum& source, const PlaneList& planes);
+    static Frustum around(const Frustum& source, const PlaneList& planes, double doubt);
 };
 
 inline std::span<const Linear> all(const PlaneList& list) { return {list.planes.data(), list.count}; }

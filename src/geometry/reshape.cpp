@@ -15,6 +15,11 @@ using namespace detail;
 namespace {
 
 void cut(PlaneList& planes, const Linear& plane) {
+    for (Linear& known : all(planes)) {
+        if (manhattan(known.normal - plane.normal) != 0) continue;
+        known.offset = std::min(known.offset, plane.offset);
+        return;
+    }
     if (planes.count == max_planes) prune(planes);
     append(planes, plane);
 }
@@ -45,25 +50,26 @@ double lowest(std::span<const Vec3> polygon, DVec3 direction) {
     return result;
 }
 
-// Sight lines through a portal.
+// Sight lines from an eye through a portal.
 struct Sight {
     const Viewpoint& viewpoint;
     std::span<const Vec3> polygon;
     DVec3 away; // the portal's unit normal, on the far side from the eye
 
     DVec3 ray(Vec3 vertex) const { return viewpoint.perspective ? widen(vertex) - viewpoint.eye : viewpoint.forward; }
-    double ray_error() const { return viewpoint.perspective ? viewpoint.eye_error : 16 * float_error; }
 
     // Not when the eye stands in the doorway, where it may see through at any angle.
     bool clear() const {
-        return std::ranges::all_of(polygon, [this](Vec3 vertex) { return dot(away, ray(vertex)) > 2 * ray_error(); });
+        return std::ranges::all_of(polygon,
+                                   [this](Vec3 vertex) { return dot(away, ray(vertex)) > 2 * viewpoint.eye_error; });
     }
 
     // Tilts and moves a plane until it holds every sight line, from every place that the eye may be.
     Linear holding_all(DVec3 normal) const {
         double tilt = 0;
-        for (const Vec3& vertex : polygon)
-            tilt = std::max(tilt, (ray_error() - dot(normal, ray(vertex))) / (dot(away, ray(vertex)) - ray_error()));
+        for (const Vec3& vertex : viewpoint.perspective ? polygon : std::span<const Vec3>())
+            tilt = std::max(tilt, (viewpoint.eye_error - dot(normal, ray(vertex))) /
+                                      (dot(away, ray(vertex)) - viewpoint.eye_error));
         const DVec3 tilted = unit(normal + tilt * away);
         return {tilted, -lowest(polygon, tilted)};
     }
@@ -71,10 +77,10 @@ struct Sight {
 
 } // namespace
 
-Frustum FrustumParts::around(const Frustum& source, const PlaneList& planes) {
+Frustum FrustumParts::around(const Frustum& source, const PlaneList& planes, double doubt) {
     Frustum frustum;
     frustum.volume_.outer = frustum.volume_.inner = planes;
-    frustum.volume_.slack = source.volume_.slack;
+    frustum.volume_.doubt = source.volume_.doubt + doubt;
     round_planes(frustum.volume_);
     frustum.viewpoint_ = source.viewpoint_;
     frustum.origin_ = source.origin_;
@@ -128,13 +134,17 @@ Frustum Frustum::through(std::span<const Vec3> polygon) const {
     sight.away = winding * facing;
     if (!sight.clear()) return result;
 
-    cut(result.volume_, {sight.away, -lowest(polygon, sight.away)}, 0);
+    // An orthographic matrix does not tell which way it looks, since its depth may be reversed. Nor does it pin down
+    // the direction exactly.
+    if (viewpoint_->perspective) cut(result.volume_, {sight.away, -lowest(polygon, sight.away)}, 0);
+    const double doubt = viewpoint_->perspective ? double_error : 8 * float_error;
+    result.volume_.doubt = std::max(result.volume_.doubt, doubt);
     // Of a polygon with more edges than there is room for, an even choice of them still bounds it.
     const std::size_t step = polygon.size() / (max_planes / 2 + 1) + 1;
     for (std::size_t i = 0; i < polygon.size(); i += step) {
         const DVec3 edge = widen(polygon[(i + 1) % polygon.size()]) - widen(polygon[i]);
         const DVec3 normal = unit(winding * cross(sight.ray(polygon[i]), edge));
-        if (is_finite(normal)) cut(result.volume_, sight.holding_all(normal), 0);
+        if (is_finite(normal)) cut(result.volume_, sight.holding_all(normal), doubt * manhattan(widen(polygon[i])));
     }
     if (result.volume_.outer.count > max_planes / 2) prune(result.volume_.outer);
     round_planes(result.volume_);
@@ -177,7 +187,7 @@ Frustum Frustum::relative_to(DVec3 origin) const {
     if (!is_finite(shift)) return FrustumParts::invalid(Status::not_finite);
     Frustum result = *this;
     Volume& volume = result.volume_;
-    const double doubt = (double_error + volume.slack) * manhattan(shift) + double_error * manhattan(origin);
+    const double doubt = (double_error + volume.doubt) * manhattan(shift) + double_error * manhattan(origin);
     for (Linear& plane : all(volume.outer)) plane.offset = at(plane, shift) + doubt;
     for (Linear& plane : all(volume.inner)) plane.offset = at(plane, shift) - doubt;
     for (auto& plane : result.named_)

@@ -183,7 +183,7 @@ CullResult cull_in_parts(const SceneState& scene, Views views, const Output& out
 
 CullResult Scene::cull(Views views, const Output& output, const ParallelFor& parallel) const {
     if (const Status status = check(views, output); status != Status::ok) return {status};
-    if (state_ == nullptr) return frusta::cull(views, Bounds(), output);
+    if (empty()) return frusta::cull(views, Bounds(), output);
     if (output.lists.size() != 1 || views.rules(0) != nullptr || parallel)
         return cull_in_parts(*state_, views, output, parallel);
 

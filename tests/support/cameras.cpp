@@ -10,26 +10,26 @@ constexpr Real endless = std::numeric_limits<Real>::infinity();
 
 bool one_in(Random& random, std::size_t n) { return random.below(n) == 0; }
 
-Setup any_convention(Random& random, Real tangent, Real near_distance, Real far_distance) {
-    Setup setup;
+Rig any_convention(Random& random, Real tangent, Real near_distance, Real far_distance) {
+    Rig rig;
     // Cameras along an axis have zeros in their planes, which is a case of its own.
     if (!one_in(random, 5)) {
-        setup.direction = random_direction(random);
-        setup.up = random_direction(random);
+        rig.direction = random_direction(random);
+        rig.up = random_direction(random);
     }
-    setup.orthographic = one_in(random, 5) && std::isfinite(far_distance);
-    setup.top = setup.orthographic ? tangent * far_distance / 4 : tangent;
-    setup.right = setup.top * random.uniform(0.5, 2);
-    setup.bottom = setup.top * (one_in(random, 4) ? random.uniform(-1, 0.5) : -1);
-    setup.left = setup.right * (one_in(random, 4) ? random.uniform(-1, 0.5) : -1);
-    if (one_in(random, 4)) std::swap(setup.bottom, setup.top);
-    setup.near_distance = near_distance;
-    setup.far_distance = far_distance;
-    setup.depth = one_in(random, 2) ? Depth::zero_to_one : Depth::minus_one_to_one;
-    setup.left_handed = one_in(random, 2);
-    setup.reversed_z = one_in(random, 3);
-    if (one_in(random, 6)) setup.view_scale.x = -1;
-    return setup;
+    rig.orthographic = one_in(random, 5) && std::isfinite(far_distance);
+    rig.top = rig.orthographic ? tangent * far_distance / 4 : tangent;
+    rig.right = rig.top * random.uniform(0.5, 2);
+    rig.bottom = rig.top * (one_in(random, 4) ? random.uniform(-1, 0.5) : -1);
+    rig.left = rig.right * (one_in(random, 4) ? random.uniform(-1, 0.5) : -1);
+    if (one_in(random, 4)) std::swap(rig.bottom, rig.top);
+    rig.near_distance = near_distance;
+    rig.far_distance = far_distance;
+    rig.depth = one_in(random, 2) ? Depth::zero_to_one : Depth::minus_one_to_one;
+    rig.left_handed = one_in(random, 2);
+    rig.reversed_z = one_in(random, 3);
+    if (one_in(random, 6)) rig.view_scale.x = -1;
+    return rig;
 }
 
 Real random_size(const Touch& touch, Random& random) {
@@ -47,7 +47,7 @@ Real log_uniform(Random& random, Real low, Real high) {
 }
 
 Mat4 random_affine(Random& random) {
-    Setup turn;
+    Rig turn;
     turn.direction = random_direction(random);
     Mat4 stretch;
     for (std::size_t i = 0; i < 3; ++i)
@@ -58,7 +58,7 @@ Mat4 random_affine(Random& random) {
     return matrix;
 }
 
-Mat4 Setup::view() const {
+Mat4 Rig::view() const {
     const Point z = (left_handed ? 1 : -1) * unit(direction);
     const Point x = unit(cross(up, z));
     const std::array axes = {view_scale.x * x, view_scale.y * cross(z, x), view_scale.z * z};
@@ -67,7 +67,7 @@ Mat4 Setup::view() const {
     return matrix;
 }
 
-Mat4 Setup::projection() const {
+Mat4 Rig::projection() const {
     // First for a camera along +Z with depth 0..1.
     Mat4 m;
     const std::size_t w_column = orthographic ? 3 : 2;
@@ -88,25 +88,25 @@ Mat4 Setup::projection() const {
     return m;
 }
 
-Setup ordinary_setup(Random& random) {
+Rig ordinary_rig(Random& random) {
     const Real far_distance = log_uniform(random, 1, 1e4);
     const Real tangent = random.uniform(0.2, 1.2);
-    Setup setup = any_convention(
-        random, tangent, far_distance / (one_in(random, 2) ? 1000 : log_uniform(random, 5, 1000)), far_distance);
-    setup.eye = far_distance * random.uniform(0, 1) * unit(setup.up + setup.direction);
-    return setup;
+    Rig rig = any_convention(random, tangent, far_distance / (one_in(random, 2) ? 1000 : log_uniform(random, 5, 1000)),
+                             far_distance);
+    rig.eye = far_distance * random.uniform(0, 1) * unit(rig.up + rig.direction);
+    return rig;
 }
 
-Setup hard_setup(Random& random) {
+Rig hard_rig(Random& random) {
     const Real near_distance = log_uniform(random, 1e-3, 10);
     const Real far_distance = one_in(random, 5) ? endless : near_distance * log_uniform(random, 1.01, 1e8);
     const Real tangent = one_in(random, 2) ? random.uniform(0.3, 1.5) : log_uniform(random, 1e-4, 1e3);
-    Setup setup = any_convention(random, tangent, near_distance, far_distance);
+    Rig rig = any_convention(random, tangent, near_distance, far_distance);
     const Real distance = one_in(random, 4) ? 0 : one_in(random, 2) ? 1e6 : log_uniform(random, 1, 1e6);
-    setup.eye = distance * (one_in(random, 6) ? -1 * setup.direction : random_direction(random));
-    if (one_in(random, 6)) setup.view_scale = log_uniform(random, 0.01, 100) * Point{1, random.uniform(0.5, 2), 1};
-    if (one_in(random, 6)) setup.obliqueness = random.uniform(-0.5, 0.5) / std::max(tangent, Real{1});
-    return setup;
+    rig.eye = distance * (one_in(random, 6) ? -1 * rig.direction : random_direction(random));
+    if (one_in(random, 6)) rig.view_scale = log_uniform(random, 0.01, 100) * Point{1, random.uniform(0.5, 2), 1};
+    if (one_in(random, 6)) rig.obliqueness = random.uniform(-0.5, 0.5) / std::max(tangent, Real{1});
+    return rig;
 }
 
 std::array<HalfSpace, 6> TrueView::planes() const {

@@ -17,7 +17,7 @@ Real log_uniform(Random& random, Real low, Real high);
 Mat4 random_affine(Random& random);
 
 // The default is at the origin and looks along -Z: 90 degrees both ways, near 1, far 100.
-struct Setup {
+struct Rig {
     Point eye = {0, 0, 0};
     Point direction = {0, 0, -1};
     Point up = {0, 1, 0};
@@ -37,9 +37,9 @@ struct Setup {
 };
 
 // Far/near up to 1,000, and no farther from the origin than it sees.
-Setup ordinary_setup(Random& random);
+Rig ordinary_rig(Random& random);
 // Far/near up to 1e8 or infinite, up to a million units from the origin, very narrow or very wide.
-Setup hard_setup(Random& random);
+Rig hard_rig(Random& random);
 
 // A point on the surface of a view.
 struct Touch {
@@ -53,7 +53,7 @@ struct TrueView {
     Mat4 matrix;
     Depth depth;
 
-    explicit TrueView(const Setup& setup) : matrix(setup.projection() * setup.view()), depth(setup.depth) {}
+    explicit TrueView(const Rig& rig) : matrix(rig.projection() * rig.view()), depth(rig.depth) {}
 
     std::array<HalfSpace, 6> planes() const;
 

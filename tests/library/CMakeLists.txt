@@ -1,0 +1,21 @@
+find_package(GTest QUIET)
+find_package(glm QUIET)
+frusta_needs("the library's tests" GTest_FOUND glm_FOUND)
+
+add_executable(frusta_tests
+  batch_test.cpp
+  bounds_test.cpp
+  frustum_test.cpp
+  guarantee_test.cpp
+  rules_test.cpp
+  scene_test.cpp
+  volumes_test.cpp
+)
+frusta_target_defaults(frusta_tests)
+target_include_directories(frusta_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(frusta_tests PRIVATE frusta_test_support glm::glm GTest::gtest_main)
+# Optimising the tests' own code takes longer than it saves.
+target_compile_options(frusta_tests PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-Og>)
+
+include(GoogleTest)
+gtest_discover_tests(frusta_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS library)

@@ -1,0 +1,200 @@
+// The edges of batches: their ends, their layouts, their outputs and their errors.
+#include "support/cameras.hpp"
+#include "support/paths.hpp"
+
+#include <gtest/gtest.h>
+
+#if defined(__unix__) && !defined(__EMSCRIPTEN__)
+#include <sys/mman.h>
+#define FRUSTA_HAVE_GUARD_PAGES
+#endif
+
+namespace frusta::test {
+namespace {
+
+// Memory that ends at a page which cannot be touched, where the platform has such pages.
+class Guarded {
+public:
+    static constexpr std::size_t size = 65536;
+
+#ifdef FRUSTA_HAVE_GUARD_PAGES
+    Guarded()
+        : memory_(static_cast<std::byte*>(
+              mmap(nullptr, 2 * size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0))) {
+        mprotect(memory_ + size, size, PROT_NONE);
+    }
+    ~Guarded() { munmap(memory_, 2 * size); }
+#else
+    Guarded() : memory_(new std::byte[size]) {}
+    ~Guarded() { delete[] memory_; }
+#endif
+    Guarded(const Guarded&) = delete;
+    Guarded& operator=(const Guarded&) = delete;
+
+    template <class T>
+    std::span<T> last(std::size_t count, std::size_t gap = 0) const {
+        return {reinterpret_cast<T*>(memory_ + size - gap) - count, count};
+    }
+
+    template <class T>
+    std::span<T> copy_of(const std::vector<T>& values, std::size_t count, std::size_t gap) const {
+        std::copy_n(values.begin(), count, last<T>(count, gap).begin());
+        return last<T>(count, gap);
+    }
+
+private:
+    std::byte* memory_;
+};
+
+template <class Bound>
+void expect_every_count(const std::vector<Bound>& all) {
+    const Frustum frustum = Rig{.eye = {0, 0, 50}}.frustum();
+    const std::array<Guarded, 9> memory;
+    std::array<std::vector<float>, 6> columns;
+    for (const Bound& bound : all)
+        for (std::size_t i = 0; i < sizeof bound / sizeof(float); ++i)
+            columns[i].push_back(Strided<float>(&bound, 6)[i]);
+    const std::vector<std::array<float, 12>> identities(all.size(), {1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0});
+
+    for (std::size_t count = 0; count <= 130; ++count) {
+        Indices expected;
+        for (std::uint32_t i = 0; i < count; ++i)
+            if (frustum.intersects(all[i])) expected.push_back(i);
+        for (std::size_t gap = 0; gap < 64; gap += 4) {
+            const std::span<Bound> bounds = memory[6].copy_of(all, count, gap);
+            Bounds split = bounds;
+            split.layout = Bounds::Layout::columns;
+            for (std::size_t i = 0; i < sizeof(Bound) / sizeof(float); ++i)
+                split.columns[i] = memory[i].copy_of(columns[i], count, gap).data();
+            const Bounds placed =
+                instances(bounds, {memory[7].copy_of(identities, count, gap), MatrixLayout::columns_4x3});
+            for (const Bounds& layout : {Bounds(bounds), split, placed}) {
+                IndexBuffer buffer = {memory[8].last<std::uint32_t>(expected.size())};
+                ASSERT_EQ(cull(View{frustum, {.max_distance = gap == 0 ? 1000 : infinity}}, layout, buffer).status,
+                          Status::ok);
+                ASSERT_EQ(Indices(buffer.indices.begin(), buffer.indices.end()), expected) << count << " at " << gap;
+                ASSERT_EQ(cull(frustum, layout, BitMask{memory[8].last<std::uint64_t>((count + 63) / 64)}).visible,
+                          expected.size());
+                IndexList list;
+                cull(frustum, layout, list);
+                ASSERT_EQ(to_vector(list), expected);
+            }
+        }
+    }
+}
+
+TEST(Batch, TouchesNothingPastItsEnds) {
+    for_each_instruction_set([](const std::string& set) {
+        SCOPED_TRACE(set);
+        expect_every_count(random_spheres(130, 50, 5, 1));
+        expect_every_count(random_boxes(130, 50, 5, 2));
+    });
+}
+
+TEST(Batch, JudgesEachInstanceAtItsOwnPlace) {
+    Random random(1);
+    std::vector<std::array<float, 16>> full(1000);
+    std::vector<std::array<float, 12>> rows(1000);
+    std::vector<std::array<float, 12>> columns(1000);
+    for (std::size_t i = 0; i < full.size(); ++i) {
+        full[i] = random_affine(random).as<float>();
+        if (i == 0) full[i][14] = 90;
+        for (std::size_t k = 0; k < 12; ++k) columns[i][k] = rows[i][k % 3 * 4 + k / 3] = full[i][k / 3 * 4 + k % 3];
+    }
+    const Frustum frustum = Rig().frustum();
+    const auto check = [&](const auto& mesh) {
+        Indices expected;
+        for (std::uint32_t i = 0; i < full.size(); ++i)
+            if (frustum.intersects(transformed(mesh, full[i]))) expected.push_back(i);
+        ASSERT_GT(expected.size(), 100U);
+        ASSERT_NE(expected[0], 0U);
+        for_each_instruction_set([&](const std::string& set) {
+            for (const Matrices& world : {Matrices(full), Matrices(rows, MatrixLayout::rows_3x4),
+                                          Matrices(columns, MatrixLayout::columns_4x3)}) {
+                IndexList list;
+                cull(frustum, instances(mesh, world), list);
+                EXPECT_EQ(to_vector(list), expected) << set;
+            }
+        });
+    };
+    check(Box{{1, 0, -1}, {2, 1, 0}});
+    check(CenteredBox{{1, 0, -1}, {1, 0.5F, 0.1F}});
+    check(Sphere{{1, 0, -1}, 1});
+}
+
+TEST(Batch, FillsASmallOutputAndSaysSo) {
+    const std::vector<Sphere> spheres(5000, {{0, 0, -10}, 1});
+    Indices memory(3001, 77);
+    IndexBuffer buffer = {std::span(memory).first(3000)};
+    const CullResult result = cull(Rig().frustum(), spheres, buffer);
+    EXPECT_EQ(result.status, Status::output_too_small);
+    EXPECT_EQ(result.visible, 5000U);
+    EXPECT_EQ(buffer.count, 3000U);
+    EXPECT_EQ(memory[2999], 2999U);
+    EXPECT_EQ(memory[3000], 77U);
+    std::array<std::uint64_t, 2> words = {};
+    EXPECT_EQ(cull(Rig().frustum(), spheres, BitMask{std::span(words).first(1)}).status, Status::output_too_small);
+    EXPECT_EQ(words, (std::array<std::uint64_t, 2>{~std::uint64_t{0}, 0}));
+}
+
+TEST(Batch, RefusesWhatDoesNotGoTogether) {
+    const Frustum frustum = Rig().frustum();
+    const std::vector<Sphere> spheres(3, {{0, 0, -10}, 1});
+    IndexList list;
+    cull(frustum, spheres, list);
+    EXPECT_EQ(cull(std::array{frustum, frustum}, spheres, list).status, Status::length_mismatch);
+    EXPECT_EQ(cull(std::vector(33, frustum), spheres, ViewMasks{}).status, Status::too_many_views);
+    EXPECT_EQ(cull(frustum, instances(spheres, std::vector{Mat4().as<float>()}), list).status, Status::length_mismatch);
+    EXPECT_EQ(cull(frustum, spheres, list, {.layers = Indices(2)}).status, Status::length_mismatch);
+    EXPECT_EQ(cull(View{frustum, {.lod = {std::array{1.0F}}}}, spheres, list).status, Status::length_mismatch);
+    EXPECT_EQ(cull(frustum, Strided<Sphere>(spheres.data(), max_objects + 1, 0), list).status,
+              Status::too_many_objects);
+    EXPECT_EQ(list.size(), 3U);
+}
+
+TEST(Batch, AllocatesOnlyToGrow) {
+    CountingResource memory;
+    const std::vector<Box> boxes = random_boxes(10000, 100, 1, 1);
+    {
+        IndexList list(&memory);
+        Random random(1);
+        for (int frame = 0; frame < 20; ++frame)
+            cull(Rig{.direction = random_direction(random), .far_distance = 2.0L + frame * 10}.frustum(), boxes, list);
+        EXPECT_EQ(memory.allocations, 1U);
+
+        const IndexList copy = list;
+        memory.fail_at = memory.allocations;
+        EXPECT_THROW(cull(Frustum(), random_boxes(20000, 100, 1, 1), list), std::bad_alloc);
+        const IndexList moved = std::move(list);
+        EXPECT_EQ(to_vector(moved), to_vector(copy));
+    }
+    EXPECT_EQ(memory.bytes, 0U);
+}
+
+TEST(Batch, GivesTheSameOnAnyNumberOfThreads) {
+    const std::vector<Box> boxes = random_boxes(100003, 100, 1, 1);
+    const std::array views = {View{Rig().frustum()}, View{Rig{.direction = {1, 0, 0}}.frustum(), {.max_distance = 50}}};
+    const CullOptions threads = {.parallel = Threads()};
+    std::array<IndexList, 2> alone;
+    std::array<IndexList, 2> together;
+    const std::size_t visible = cull(views, boxes, alone).visible;
+    EXPECT_EQ(cull(views, boxes, together, threads).visible, visible);
+    for (std::size_t i = 0; i < 2; ++i) {
+        EXPECT_EQ(to_vector(together[i]), to_vector(alone[i]));
+        for (const std::size_t room : {boxes.size(), alone[i].size()}) {
+            Indices memory(room);
+            IndexBuffer buffer = {memory};
+            cull(views[i], boxes, buffer, threads);
+            memory.resize(buffer.count);
+            EXPECT_EQ(memory, to_vector(alone[i]));
+        }
+        std::vector<std::uint64_t> expected(boxes.size() / 64 + 1);
+        std::vector<std::uint64_t> words = expected;
+        for (const std::uint32_t index : alone[i]) expected[index / 64] |= std::uint64_t{1} << index % 64;
+        cull(views[i], boxes, BitMask{words}, threads);
+        EXPECT_EQ(words, expected);
+    }
+}
+
+} // namespace
+} // namespace frusta::test

@@ -1,0 +1,208 @@
+// Many views, layers, distances, sizes, levels of detail, and the reports on them: on arrays and on scenes.
+#include "support/cameras.hpp"
+#include "support/paths.hpp"
+
+#include <gtest/gtest.h>
+
+#include <set>
+
+namespace frusta::test {
+namespace {
+
+using Reason = Verdict::Reason;
+
+struct Size {
+    Real nearest, farthest, diameter;
+};
+
+Size size_of(const Sphere& sphere) {
+    const Real distance = length(precise(sphere.center));
+    return {distance - sphere.radius, distance + sphere.radius, 2 * sphere.radius};
+}
+
+Size size_of(const Box& box) {
+    Size size = {length({std::clamp(0.0F, box.min.x, box.max.x), std::clamp(0.0F, box.min.y, box.max.y),
+                         std::clamp(0.0F, box.min.z, box.max.z)}),
+                 0, length(precise(box.max) - precise(box.min))};
+    for (const Point& corner : corners(box)) size.farthest = std::max(size.farthest, length(corner));
+    return size;
+}
+
+template <class Bound>
+void expect_rules_hold(const std::vector<Bound>& bounds) {
+    constexpr std::array thresholds = {400.0F, 200.0F, 100.0F};
+    Random random(1);
+    Indices layers;
+    Scene scene;
+    for (const Bound& bound : bounds) {
+        layers.push_back(1U << random.below(4));
+        scene.add(bound, static_cast<std::uint32_t>(scene.size()), layers.back());
+        if (scene.size() == bounds.size() * 9 / 10) scene.optimize();
+    }
+
+    // Every combination of five rules, one for each view.
+    std::vector<View> views;
+    std::vector<std::vector<std::uint8_t>> levels(max_views, std::vector<std::uint8_t>(bounds.size()));
+    auto expected_levels = levels;
+    std::vector<Indices> expected(max_views);
+    for (std::size_t v = 0; v < max_views; ++v) {
+        const Rules rules = {(v & 1) != 0 ? 5 : all_layers,
+                             (v & 2) != 0,
+                             (v & 4) != 0 ? 30.0F : 0,
+                             (v & 4) != 0 ? 70 : infinity,
+                             1000,
+                             (v & 8) != 0 ? 60.0F : 0,
+                             {std::span(thresholds).first((v & 16) != 0 ? 3 : 0), levels[v], 0}};
+        views.push_back({Rig{.direction = random_direction(random)}.frustum(), rules});
+        for (std::uint32_t i = 0; i < bounds.size(); ++i) {
+            const Size size = size_of(bounds[i]);
+            const Real pixels = size.nearest > 0 ? size.diameter * 500 / size.nearest : infinity;
+            const bool kept =
+                (layers[i] & rules.layers) != 0 && size.nearest <= rules.max_distance &&
+                size.farthest >= rules.min_distance && pixels >= rules.min_pixels &&
+                (rules.exact ? views[v].frustum.intersects_exact(bounds[i]) : views[v].frustum.intersects(bounds[i]));
+            ASSERT_EQ(explain(views[v].frustum, bounds[i], rules, layers[i]).reason == Reason::kept, kept);
+            if (!kept) continue;
+            expected[v].push_back(i);
+            expected_levels[v][i] = static_cast<std::uint8_t>(
+                std::ranges::count_if(rules.lod.thresholds, [&](float threshold) { return pixels < threshold; }));
+        }
+        ASSERT_GT(expected[v].size(), 20U);
+    }
+
+    std::vector<IndexList> lists(max_views);
+    const auto check = [&](const std::string& path) {
+        for (std::size_t v = 0; v < max_views; ++v) {
+            EXPECT_EQ(sorted(lists[v]), expected[v]) << path << ", view " << v;
+            EXPECT_TRUE(levels[v] == expected_levels[v]) << path << ", view " << v;
+            std::ranges::fill(levels[v], 0);
+        }
+    };
+    for_each_instruction_set([&](const std::string& set) {
+        cull(views, bounds, lists, {.layers = layers});
+        check(set + ", one pass");
+        for (std::size_t v = 0; v < max_views; ++v) cull(views[v], bounds, lists[v], {.layers = layers});
+        check(set + ", a pass each");
+        scene.cull(views, lists);
+        check(set + ", scene");
+    });
+
+    Indices array_masks(bounds.size());
+    Indices scene_masks(bounds.size(), 7);
+    Indices expected_masks(bounds.size());
+    for (std::size_t v = 0; v < max_views; ++v)
+        for (const std::uint32_t i : expected[v]) expected_masks[i] |= 1U << v;
+    cull(views, bounds, ViewMasks{array_masks}, {.layers = layers});
+    scene.cull(views, ViewMasks{scene_masks});
+    EXPECT_EQ(array_masks, expected_masks);
+    EXPECT_EQ(scene_masks, expected_masks);
+}
+
+TEST(Rules, HoldInEveryCombinationOnSpheres) { expect_rules_hold(random_spheres(6000, 100, 20, 1)); }
+TEST(Rules, HoldInEveryCombinationOnBoxes) { expect_rules_hold(random_boxes(6000, 100, 12, 2)); }
+
+TEST(Rules, KeepWhatJustMeetsThem) {
+    for (int seed = 0; seed < 3000; ++seed) {
+        Random random(seed);
+        Rig rig = hard_rig(random);
+        rig.view_scale = {1, 1, 1};
+        const auto touch = TrueView(rig).touch(random);
+        if (!touch || rig.orthographic) continue;
+        const Sphere sphere = grazing_sphere(*touch, random);
+        const Real distance = length(precise(sphere.center) - rig.eye);
+        const Real pixels = 2 * sphere.radius * 1000 / std::abs(rig.top - rig.bottom) / (distance - sphere.radius);
+        const View view = {rig.frustum(),
+                           {.min_distance = float_below(distance + sphere.radius),
+                            .max_distance = float_above(std::max(distance - sphere.radius, Real{0})),
+                            .viewport_height = 1000,
+                            .min_pixels = float_below(pixels)}};
+        Scene scene;
+        for (int i = 0; i < (seed % 10 == 0 ? 300 : 1); ++i) scene.add(sphere, 0);
+        scene.optimize();
+        IndexList list;
+        ASSERT_EQ(scene.cull(view, list).visible, scene.size()) << seed;
+    }
+}
+
+TEST(Rules, MeasureSizeWithoutDistanceInAnOrthographicView) {
+    const Frustum frustum = Rig{.left = -10, .right = 10, .bottom = -10, .top = 10, .orthographic = true}.frustum();
+    const std::array<Sphere, 2> spheres = {{{{0, 0, -5}, 0.09F}, {{0, 0, -90}, 0.11F}}};
+    IndexList list;
+    cull(View{frustum, {.viewport_height = 1000, .min_pixels = 10}}, spheres, list);
+    EXPECT_EQ(to_vector(list), Indices{1});
+}
+
+TEST(LevelOfDetail, DoesNotFlickerAtAThreshold) {
+    const std::array thresholds = {100.0F, 20.0F};
+    for (const std::uint8_t start : std::array<std::uint8_t, 3>{0, 2, 255}) {
+        std::array level = {start};
+        const View view = {Rig().frustum(), {.viewport_height = 1000, .lod = {thresholds, level}}};
+        const auto level_at = [&](float distance) {
+            IndexList list;
+            cull(view, std::array{Sphere{{0, 0, -1 - distance}, 1}}, list);
+            return level[0];
+        };
+        const int first = level_at(50);
+        for (int frame = 0; frame < 100; ++frame) ASSERT_EQ(level_at(frame % 2 == 0 ? 49.5F : 50.5F), first);
+        EXPECT_EQ(level_at(60), 2);
+        EXPECT_EQ(level_at(40), 1);
+        EXPECT_EQ(level_at(5), 0);
+    }
+}
+
+TEST(LevelOfDetail, ReportsAnIdPastTheLevels) {
+    Scene scene;
+    scene.add(Sphere{{0, 0, -10}, 1}, 5);
+    std::array<std::uint8_t, 5> levels = {};
+    IndexList list;
+    EXPECT_EQ(
+        scene.cull(View{Rig().frustum(), {.viewport_height = 10, .lod = {std::array{99.0F}, levels}}}, list).status,
+        Status::output_too_small);
+    EXPECT_EQ(to_vector(list), Indices{5});
+}
+
+TEST(Explain, NamesTheCauseAndTheAmount) {
+    const Frustum frustum = Rig().frustum();
+    const auto expect = [](const Verdict& verdict, Reason reason, double amount) {
+        EXPECT_STREQ(describe(verdict.reason), describe(reason));
+        EXPECT_NEAR(verdict.amount, amount, 0.02);
+    };
+    const Sphere ahead = {{0, 0, -51}, 1};
+    expect(explain(frustum, ahead), Reason::kept, 0);
+    expect(explain(frustum, Box::empty()), Reason::empty, 0);
+    expect(explain(frustum, ahead, {.layers = 1}, 2), Reason::layer, 0);
+    expect(explain(frustum, ahead, {.max_distance = 40}), Reason::too_far, 10);
+    expect(explain(frustum, ahead, {.min_distance = 60}), Reason::too_near, 8);
+    expect(explain(frustum, ahead, {.viewport_height = 1000, .min_pixels = 25}), Reason::too_small, 5);
+    expect(explain(frustum, Sphere{{103, 0, -104}, 4.5F}, {.exact = true}), Reason::off_corner, 0.5);
+    expect(explain(frustum, Sphere{{0, 0, -110}, 1}), Reason::plane, 9);
+    EXPECT_EQ(explain(frustum, Sphere{{0, 0, -110}, 1}).side, Side::far_plane);
+    EXPECT_STREQ(describe(explain(frustum, Box{{-30, 0, -10}, {-20, 1, -9}}).side.value()), "left");
+    EXPECT_FALSE(explain(frustum.widened(1), Sphere{{0, 0, -110}, 1}).side);
+}
+
+TEST(Tracker, ReportsWhatEnteredAndLeft) {
+    Random random(1);
+    CountingResource memory;
+    VisibilityTracker tracker(&memory);
+    std::set<std::uint32_t> before;
+    for (int frame = 0; frame < 60; ++frame) {
+        Indices visible(frame == 0 ? 2000 : random.below(2000));
+        for (std::uint32_t& id : visible)
+            id = static_cast<std::uint32_t>(random.below(3000)) * (frame % 20 < 10 ? 1 : 0x9e3779b1);
+        if (frame % 3 == 0) std::ranges::sort(visible);
+        tracker.update(visible);
+        const std::set now(visible.begin(), visible.end());
+        Indices entered;
+        Indices left;
+        std::ranges::set_difference(now, before, std::back_inserter(entered));
+        std::ranges::set_difference(before, now, std::back_inserter(left));
+        ASSERT_EQ(to_vector(tracker.entered()), entered);
+        ASSERT_EQ(to_vector(tracker.left()), left);
+        before = now;
+    }
+    EXPECT_EQ(memory.allocations, 4U);
+}
+
+} // namespace
+} // namespace frusta::test

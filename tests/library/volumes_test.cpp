@@ -1,0 +1,252 @@
+// Volumes made from a view: shadow casters, cascades, stereo, portals, widening and large worlds.
+#include "support/cameras.hpp"
+#include "support/paths.hpp"
+
+#include <gtest/gtest.h>
+
+#include <numbers>
+
+namespace frusta::test {
+namespace {
+
+// Calls check(rig, touch, random) for points on the surfaces of ordinary and hard views.
+template <class Check>
+void for_touches(int cameras, Check check) {
+    for (int seed = 0; seed < cameras && !testing::Test::HasFailure(); ++seed) {
+        SCOPED_TRACE(seed);
+        Random random(seed);
+        const Rig rig = seed % 2 == 0 ? ordinary_rig(random) : hard_rig(random);
+        for (int i = 0; i < 10; ++i)
+            if (const auto touch = TrueView(rig).touch(random)) check(rig, *touch, random);
+    }
+}
+
+void expect_holds(const Frustum& volume, const Touch& touch, Random& random) {
+    ASSERT_TRUE(volume.valid());
+    const std::array spheres = {grazing_sphere(touch, random)};
+    const std::array boxes = {grazing_box(touch, random)};
+    EXPECT_TRUE(volume.intersects_exact(spheres[0]));
+    EXPECT_TRUE(volume.intersects_exact(boxes[0]));
+    IndexList list;
+    EXPECT_EQ(cull(volume, spheres, list).visible + cull(volume, boxes, list).visible, 2U);
+}
+
+Touch moved(const Touch& touch, Point to) { return {to, touch.outwards, touch.scale}; }
+
+// Anywhere, at the eye, or on a face, an edge or a corner.
+Vec3 awkward_place(const Rig& rig, const Touch& touch, Random& random) {
+    const std::array places = {rig.eye, TrueView(rig).touch(random).value_or(touch).point,
+                               touch.point + log_uniform(random, 0.01, 100) * touch.scale * random_direction(random)};
+    return rounded(places[random.below(places.size())]);
+}
+
+TEST(ShadowCasters, OfTheSunAndALamp) {
+    const auto count = [](const Frustum& volume, Sphere sphere) {
+        std::size_t kept = 0;
+        const auto results = cull_every_way(volume, std::vector{sphere});
+        for (const auto& result : results) kept += result.kept.size();
+        return static_cast<double>(kept) / static_cast<double>(results.size());
+    };
+    for (const Real far_distance : {Real{100}, Real{infinity}}) {
+        const Frustum view = Rig{.far_distance = far_distance}.frustum();
+        const Frustum sun = view.shadow_casters(DirectionalLight{{0, -1, 0}});
+        EXPECT_EQ(count(sun, {{0, 500, -10}, 1}), 1);
+        EXPECT_EQ(count(sun, {{0, -500, -10}, 1}), 0);
+        EXPECT_EQ(count(sun, {{20, 500, -10}, 1}), 0);
+        const Frustum lamp = view.shadow_casters(PointLight{{0, 0, 20}});
+        EXPECT_EQ(count(lamp, {{0, 0, 10}, 1}), 1);
+        EXPECT_EQ(count(lamp, {{0, 0, 40}, 1}), 0);
+        EXPECT_EQ(count(lamp, {{15, 0, 10}, 1}), 0);
+        EXPECT_EQ(count(view.shadow_casters(PointLight{{0, 0, 20}, 30}), {{0, 0, -15}, 1}), 0);
+        const Frustum spot = view.shadow_casters(SpotLight{{0, 0, 20}, {0, 0, -1}, 0.1F});
+        EXPECT_EQ(count(spot, {{0, 0, -50}, 1}), 1);
+        EXPECT_EQ(count(spot, {{20, 0, -50}, 1}), 0);
+    }
+    EXPECT_EQ(Rig().frustum().shadow_casters(DirectionalLight{}).status(), Status::no_view);
+    EXPECT_EQ(Rig().frustum().shadow_casters(PointLight{{0, NAN, 0}}).status(), Status::not_finite);
+}
+
+TEST(ShadowCasters, HoldEverythingBetweenTheLightAndTheView) {
+    for_touches(1500, [](const Rig& rig, const Touch& touch, Random& random) {
+        const Frustum view = rig.frustum();
+        const Vec3 lamp = awkward_place(rig, touch, random);
+        const Point ray = touch.point - precise(lamp);
+        const Touch between = moved(touch, precise(lamp) + std::clamp(random.uniform(-0.2, 1.2), 0.0, 1.0) * ray);
+        expect_holds(view.shadow_casters(PointLight{lamp, random.below(2) == 0 ? infinity : float_above(length(ray))}),
+                     between, random);
+        const Vec3 axis = rounded(unit(ray) + 0.5 * random_direction(random));
+        const Real angle = std::atan2(length(cross(precise(axis), ray)), dot(precise(axis), ray));
+        expect_holds(view.shadow_casters(SpotLight{lamp, axis, float_above(angle), float_above(length(ray))}), between,
+                     random);
+
+        const Point towards = precise(awkward_place(rig, touch, random)) - precise(lamp);
+        const Vec3 sun = rounded(length(towards) > 0 ? unit(towards) : Point{0, -1, 0});
+        expect_holds(view.shadow_casters(DirectionalLight{sun}),
+                     moved(touch, touch.point - log_uniform(random, 1e-3, 1e6) * touch.scale * precise(sun)), random);
+    });
+}
+
+TEST(ShadowCasters, HoldNothingElse) {
+    Random random(1);
+    int dropped = 0;
+    for (int i = 0; i < 20000; ++i) {
+        const Rig rig = {.direction = random_direction(random), .far_distance = i % 4 < 2 ? 100 : infinity};
+        const Vec3 light = rounded(random.uniform(1, 200) * random_direction(random));
+        const Vec3 point = rounded(random.uniform(1, 200) * random_direction(random));
+        // Follows the shadow ray through a view that is a little larger.
+        const Point ray = i % 2 == 0 ? precise(light) : precise(point) - precise(light);
+        Real from = 0;
+        Real to = infinity;
+        for (const HalfSpace& plane : TrueView(rig).planes()) {
+            if (length(plane.normal) == 0) continue;
+            const Point normal = unit(plane.normal) + 1e-4 * rig.direction;
+            const Real crossing =
+                -(dot(normal, precise(point)) + plane.offset / length(plane.normal) + 0.05) / dot(normal, ray);
+            (dot(normal, ray) > 0 ? from : to) =
+                dot(normal, ray) > 0 ? std::max(from, crossing) : std::min(to, crossing);
+        }
+        if (from <= to) continue;
+        const Frustum casters = i % 2 == 0 ? rig.frustum().shadow_casters(DirectionalLight{light})
+                                           : rig.frustum().shadow_casters(PointLight{light});
+        ASSERT_FALSE(casters.intersects(point)) << i;
+        ++dropped;
+    }
+    EXPECT_GT(dropped, 5000);
+}
+
+TEST(Slices, CoverTheViewAndHaveCorners) {
+    const Frustum slice = Rig{.far_distance = infinity}.frustum().slice(10, 20);
+    EXPECT_FALSE(slice.intersects(Vec3{0, 0, -9.9F}));
+    EXPECT_FALSE(slice.intersects(Vec3{0, 0, -20.1F}));
+    EXPECT_NEAR(slice.corner(Side::right, Side::top, Side::far_plane)->x, 20, 1e-4);
+    EXPECT_NEAR(slice.corner(Side::right, Side::top, Side::near_plane)->x, 10, 1e-4);
+    for_touches(500, [](const Rig& rig, const Touch& touch, Random& random) {
+        if (rig.orthographic) return;
+        const Real depth = dot(touch.point - rig.eye, unit(rig.direction));
+        expect_holds(rig.frustum().slice(float_below(depth), float_above(depth)), touch, random);
+    });
+}
+
+TEST(Stereo, HoldsBothEyes) {
+    for_touches(500, [](const Rig& rig, const Touch& touch, Random& random) {
+        Rig other = rig;
+        other.eye = rig.eye + rig.near_distance * random.uniform(0, 2) * rig.view().blend(0, 1, 0).normal;
+        if (random.below(2) == 0)
+            other.direction = unit(rig.direction) + random.uniform(0, 0.5) * random_direction(random);
+        expect_holds(Frustum::enclosing(rig.frustum(), other.frustum()), touch, random);
+        expect_holds(Frustum::enclosing(other.frustum(), rig.frustum()), touch, random);
+    });
+}
+
+TEST(Stereo, HoldsLittleElse) {
+    for (const Real cant : {0.0L, 0.2L}) {
+        for (const Real far_distance : {Real{100}, Real{infinity}}) {
+            const Rig left = {
+                .eye = {-0.03, 0, 0}, .direction = {-cant, 0, -1}, .near_distance = 0.1, .far_distance = far_distance};
+            const Rig right = {
+                .eye = {0.03, 0, 0}, .direction = {cant, 0, -1}, .near_distance = 0.1, .far_distance = far_distance};
+            const Frustum both = Frustum::enclosing(left.frustum(), right.frustum());
+            const std::vector<Sphere> points = random_spheres(20000, 100, 0, 1);
+            Indices masks(points.size());
+            cull(std::array{left.frustum(), right.frustum()}, points, ViewMasks{masks});
+            IndexList list;
+            EXPECT_LT(cull(both, points, list).visible,
+                      (cant == 0 ? 1.01 : 1.3) * static_cast<double>(masks.size() - std::ranges::count(masks, 0)));
+            EXPECT_LE(both.culling_planes().count, cant == 0 ? 8U : 12U);
+        }
+    }
+}
+
+TEST(Portals, NarrowTheView) {
+    std::array<Vec3, 4> door = {{{-1, -1, -10}, {1, -1, -10}, {1, 1, -10}, {-1, 1, -10}}};
+    for (int winding = 0; winding < 2; ++winding) {
+        Frustum beyond = Rig().frustum();
+        for (int depth = 0; depth < 20; ++depth) beyond = beyond.through(door);
+        EXPECT_EQ(beyond.classify(Sphere{{0, 0, -50}, 1}), Containment::inside);
+        EXPECT_TRUE(beyond.intersects(Vec3{5, 5, -50}));
+        EXPECT_FALSE(beyond.intersects(Vec3{5.1F, 0, -50}));
+        EXPECT_FALSE(beyond.intersects(Vec3{0, 0, -9}));
+        EXPECT_FALSE(beyond.intersects(Vec3{0, 0, -101}));
+        EXPECT_FALSE(
+            beyond.through(std::array<Vec3, 3>{{{0, 0, -20}, {1, 0, -20}, {0, 1, -20}}}).intersects(Vec3{-1, 0, -50}));
+        std::ranges::reverse(door);
+    }
+    const Rig in_the_doorway = {.eye = {0, 0, -10}};
+    EXPECT_TRUE(in_the_doorway.frustum().through(door).intersects(Vec3{30, 0, -50}));
+    const Frustum above_water = Rig().frustum().clipped({{0, 2, 0}, 2});
+    EXPECT_TRUE(above_water.intersects(Vec3{0, -1, -10}));
+    EXPECT_FALSE(above_water.intersects(Vec3{0, -1.01F, -10}));
+}
+
+TEST(Portals, HoldAllThatIsSeenThroughThem) {
+    for_touches(1000, [](const Rig& rig, const Touch& touch, Random& random) {
+        // A round portal between the eye and the view, then a sight line through one of its edges.
+        const Point sight = rig.orthographic ? touch.scale * unit(rig.direction) : touch.point - rig.eye;
+        const Point a = log_uniform(random, 1e-4, 0.1) * length(sight) * random_direction(random);
+        const Point b = cross(a, random_direction(random));
+        const Point middle = touch.point - random.uniform(0, 1) * sight;
+        std::vector<Vec3> portal(3 + random.below(random.below(4) == 0 ? 60 : 4));
+        for (std::size_t i = 0; i < portal.size(); ++i) {
+            const Real angle = 2 * std::numbers::pi * static_cast<double>(i) / static_cast<double>(portal.size());
+            portal[i] = rounded(middle + std::cos(angle) * a + std::sin(angle) * b);
+        }
+        const std::size_t edge = random.below(portal.size());
+        const Point on_edge =
+            precise(portal[edge]) +
+            random.uniform(0, 1) * (precise(portal[(edge + 1) % portal.size()]) - precise(portal[edge]));
+        const Point seen = on_edge + log_uniform(random, 1e-3, 100) * (rig.orthographic ? sight : on_edge - rig.eye);
+        if (std::ranges::all_of(TrueView(rig).planes(), [&](const HalfSpace& plane) { return plane.at(seen) >= 0; }))
+            expect_holds(rig.frustum().through(portal), {seen, unit(on_edge - middle), 1e-6 * touch.scale}, random);
+    });
+}
+
+TEST(Widening, ByADistanceOrByPixels) {
+    const Frustum view = Rig().frustum();
+    EXPECT_TRUE(view.widened(2).intersects(Vec3{0, 0, -102}));
+    EXPECT_FALSE(view.widened(2).intersects(Vec3{0, 0, -102.1F}));
+    EXPECT_TRUE(view.widened_by_pixels(5, 100, 50).intersects(Vec3{55, 60, -50}));
+    EXPECT_FALSE(view.widened_by_pixels(5, 100, 50).intersects(Vec3{55.1F, 0, -50}));
+    for_touches(500, [](const Rig& rig, const Touch& touch, Random& random) {
+        const auto distance = static_cast<float>(touch.scale * log_uniform(random, 1e-3, 10));
+        expect_holds(rig.frustum().widened(distance), moved(touch, touch.point + distance * touch.outwards), random);
+        Mat4 jitter;
+        jitter.rows[0][3] = random.below(2) == 0 ? 1 / Real{1920} : -1 / Real{1920};
+        jitter.rows[1][3] = random.below(2) == 0 ? 1 / Real{1080} : -1 / Real{1080};
+        TrueView jittered(rig);
+        jittered.matrix = jitter * jittered.matrix;
+        if (const auto seen = jittered.touch(random))
+            expect_holds(rig.frustum().widened_by_pixels(0.5F, 1920, 1080), *seen, random);
+    });
+}
+
+TEST(LargeWorlds, CullAsTightlyOnAGlobeAsAtZero) {
+    for (int seed = 0; seed < 300; ++seed) {
+        SCOPED_TRACE(seed);
+        Random random(seed);
+        const Point place = 6.378e6 * random_direction(random);
+        const DVec3 origin = {static_cast<double>(place.x), static_cast<double>(place.y), static_cast<double>(place.z)};
+        const Rig local = {.eye = random.uniform(0, 8000) * random_direction(random),
+                           .direction = random_direction(random),
+                           .near_distance = 0.1,
+                           .far_distance = 2000,
+                           .reversed_z = true};
+        Rig global = local;
+        global.eye = local.eye + Point{origin.x, origin.y, origin.z};
+        const auto about = [&](DVec3 point) {
+            return Frustum::from_matrices(global.view().as<double>(), global.projection().as<double>(), global.depth,
+                                          point);
+        };
+        for (const Frustum& frustum : {about(origin), about({0, 0, 0}).relative_to(origin)}) {
+            EXPECT_EQ(frustum.origin().x, origin.x);
+            for (int i = 0; i < 20; ++i) {
+                const auto touch = TrueView(local).touch(random);
+                if (!touch) continue;
+                expect_holds(frustum, *touch, random);
+                ASSERT_FALSE(frustum.intersects(rounded(touch->point + 0.03 * touch->outwards)));
+            }
+        }
+    }
+}
+
+} // namespace
+} // namespace frusta::test
