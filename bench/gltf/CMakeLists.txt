@@ -4,4 +4,5 @@ frusta_needs("the glTF benchmark" tinygltf_FOUND)
 
 add_executable(frusta_bench_gltf main.cpp)
 frusta_target_defaults(frusta_bench_gltf)
-target_link_libraries(frusta_bench_gltf PRIVATE frusta_gltf PkgConfig::tinygltf)
+# tinygltf comes first, because Draco's library exports an older copy of it.
+target_link_libraries(frusta_bench_gltf PRIVATE PkgConfig::tinygltf frusta_gltf)

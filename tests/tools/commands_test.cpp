@@ -269,14 +269,12 @@ TEST(RenderCommand, ShowsKeptAndCulledObjectsInProportion) {
 }
 
 TEST(RenderCommand, DrawsObjectsWithoutVerticesAsBoxes) {
-    const auto pixels_drawn = [](const char* name) {
-        std::string output = run(run_verify, sample(name), "verify --eye 0.5,0.5,2 --target 0.5,0.5,0").output;
-        std::erase(output, ',');
-        const std::string_view before = "none of the ";
-        return std::stod(output.substr(output.find(before) + before.size()));
+    // The camera sees only the corner of the triangle's box that the triangle leaves empty.
+    const auto draws_nothing = [](const char* name) {
+        return contains(run(run_verify, sample(name), "verify --eye 1,1,0.2 --target 1,1,0").output, "of the 0 pixels");
     };
-    // The triangle is half of its box.
-    EXPECT_NEAR(pixels_drawn("missing_buffer") / pixels_drawn("embedded"), 2, 0.03);
+    EXPECT_TRUE(draws_nothing("embedded"));
+    EXPECT_FALSE(draws_nothing("missing_buffer"));
 }
 
 #endif

@@ -130,6 +130,14 @@ TEST(Reader, BoxesHoldEveryVertexAndLittleElse) {
     EXPECT_TRUE(model.notes.empty());
 }
 
+TEST(Reader, BoxesHoldEveryVertexUnderAScaleThatUnderflows) {
+    const Model model = read_text(Asset()
+                                      .accessor(samples::bytes<float>({0, 0, 0, 1e38F, 1e38F, 1e38F}), "VEC3", 5126, 2)
+                                      .glb(samples::mesh_and_nodes(R"("attributes":{"POSITION":2})",
+                                                                   R"({"mesh":0,"scale":[1e-45,1e-45,1e-45]})")));
+    EXPECT_LT(greatest_slack(model), 10);
+}
+
 TEST(Reader, BoxesStaySafeOnceFittingIsTooCostly) {
     const Model model = read_text(scattered_copies(300, 200), {.spare_reads = 0});
     EXPECT_GT(greatest_slack(model), 0.01);

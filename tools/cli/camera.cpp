@@ -63,10 +63,17 @@ void aim(Viewpoint& camera, const glm::dvec3& eye, const glm::dvec3& target, con
     if (!up_is_usable(camera)) fail("the camera looks along --up ({},{},{}), so give another --up", up.x, up.y, up.z);
 }
 
+// Backs away until every corner is in view.
 void frame(Viewpoint& camera, const Extent& extent) {
-    const double narrowest = camera.half_height * std::min(1.0, camera.aspect);
     camera.forward = glm::normalize(glm::dvec3(-0.45, -0.45, -1));
-    camera.eye = extent.center() - camera.forward * (1.05 * extent.radius() / std::sin(std::atan(narrowest)));
+    const glm::dmat3 turn(camera.view());
+    double distance = 0;
+    for (unsigned i = 0; i < 8; ++i) {
+        const glm::dvec3 corner = turn * (extent.corner(i) - extent.center());
+        const double across = std::max(std::abs(corner.x) / camera.aspect, std::abs(corner.y));
+        distance = std::max(distance, corner.z + std::max(1.1 * across / camera.half_height, 2 * camera.near_distance));
+    }
+    camera.eye = extent.center() - camera.forward * distance;
 }
 
 } // namespace

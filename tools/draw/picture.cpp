@@ -66,8 +66,8 @@ Picture draw_picture(const Model& model, const Viewpoint& camera, ObjectList kep
                              at_least_one(std::min<double>(side, view_width / camera.aspect))};
     renderer.cast_shadows(camera);
     draw_panel(page, glm::ivec2(0, bar) + (glm::ivec2(view_width, side) - view) / 2, view, [&] {
-        renderer.draw_sky(camera);
         renderer.draw(camera, kept);
+        renderer.draw_sky(camera);
     });
     renderer.remove_shadows();
 

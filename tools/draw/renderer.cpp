@@ -16,11 +16,13 @@ namespace {
 constexpr std::uint32_t opaque = 0xff000000;
 const glm::dvec3 towards_sun = {-0.589, 0.6, 0.5414};
 
-Mesh cube_edges() {
-    Mesh mesh = box_mesh({glm::dvec3(-1), glm::dvec3(1)});
-    mesh.topology = Topology::lines;
-    mesh.indices = {0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3, 4, 6, 5, 7, 0, 4, 1, 5, 2, 6, 3, 7};
-    return mesh;
+// The parts that follow the model's meshes.
+enum Extra : std::size_t { cube, cube_edges, frustum_edges };
+
+gl::Name lit_program(const char* shadows) {
+    const std::string source =
+        std::string("#version 450 core\nconst bool shadows = ") + shadows + ";" + shaders::lit_fragment;
+    return gl::program(shaders::object_vertex, source.c_str());
 }
 
 // The tint, darker for a colour with less red, so that neighbours, water and greenery can still be told apart.
@@ -57,8 +59,7 @@ Viewpoint sun_over(const std::array<glm::dvec3, 8>& points, const Extent& scene)
 Renderer::Renderer(const Model& model)
     : model_(model), all_objects_(model.objects.size()), vertices_(gl::buffer()), indices_(gl::buffer()),
       instance_buffer_(gl::buffer()), layout_(gl::vertex_array()), no_layout_(gl::vertex_array()),
-      plain_(gl::program(shaders::object_vertex, shaders::plain_fragment)),
-      lit_(gl::program(shaders::object_vertex, shaders::lit_fragment)),
+      plain_(gl::program(shaders::object_vertex, shaders::plain_fragment)), lit_(lit_program("false")),
       sky_(gl::program(shaders::sky_vertex, shaders::sky_fragment)) {
     std::iota(all_objects_.begin(), all_objects_.end(), 0U);
 
@@ -70,8 +71,7 @@ Renderer::Renderer(const Model& model)
         indices.insert(indices.end(), mesh.indices.begin(), mesh.indices.end());
     };
     for (const Mesh& mesh : model.meshes) add(mesh);
-    add(cube_edges());
-    add(cube_edges());
+    for (const auto box : {solid_box, box_edges, box_edges}) add(box(Extent::unit_cube()));
     glNamedBufferStorage(vertices_, GLsizeiptr(positions.size() * sizeof(glm::vec3)), positions.data(),
                          GL_DYNAMIC_STORAGE_BIT);
     glNamedBufferStorage(indices_, GLsizeiptr(indices.size() * sizeof(std::uint32_t)), indices.data(), 0);
@@ -91,8 +91,6 @@ Renderer::Renderer(const Model& model)
         glVertexArrayAttribBinding(layout_, attribute, attribute == 0 ? 0 : 1);
     }
 
-    const glm::vec3 sun(towards_sun);
-    glProgramUniform3fv(lit_, shaders::sun, 1, &sun.x);
     glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_GEQUAL);
@@ -129,13 +127,25 @@ void Renderer::submit(GLuint program, const Viewpoint& camera, ObjectList object
 }
 
 void Renderer::draw(const Viewpoint& camera, ObjectList objects, std::optional<std::uint32_t> tint) {
+    const GLuint program = shadowed_ != 0 ? shadowed_ : lit_;
     const glm::dvec4 depth(camera.forward, -glm::dot(camera.forward, camera.eye));
     const glm::vec4 haze(camera.orthographic ? glm::dvec4(0) : depth / camera.far_distance);
-    glProgramUniform4fv(lit_, shaders::haze, 1, &haze.x);
+    const glm::vec3 sun(towards_sun);
+    glProgramUniform4fv(program, shaders::haze, 1, &haze.x);
+    glProgramUniform3fv(program, shaders::sun, 1, &sun.x);
     glPointSize(4);
-    submit(lit_, camera, objects, model_.instanced, [&](std::uint32_t i) {
+    // A map of the whole scene shows its specks as boxes, which spares a software renderer most of the triangles.
+    const double speck = tint && camera.orthographic ? camera.half_height / 80 : 0;
+    submit(program, camera, objects, model_.instanced, [&](std::uint32_t i) {
         const Object& object = model_.objects[i];
-        return std::pair(object.mesh, Instance{tint ? shade(*tint, object.color) : object.color, model_.transforms[i]});
+        const Mesh& mesh = model_.meshes[object.mesh];
+        std::uint32_t color = tint ? shade(*tint, object.color) : object.color;
+        if (mesh.topology < Topology::triangles) {
+            color |= opaque;
+        } else if (mesh.triangles > 12 && extent_of(model_.boxes[i]).radius() < speck) {
+            return std::pair(model_.meshes.size() + cube, Instance{color, cube_onto(model_.boxes[i])});
+        }
+        return std::pair(std::size_t{object.mesh}, Instance{color, model_.transforms[i]});
     });
 }
 
@@ -149,7 +159,7 @@ void Renderer::draw_numbers(const Viewpoint& camera, ObjectList objects) {
 void Renderer::draw_bounds(const Viewpoint& camera, ObjectList objects, std::uint32_t color) {
     submit(plain_, camera, objects, true, [&](std::uint32_t i) {
         const bool finite = extent_of(model_.boxes[i]).finite();
-        return std::pair(parts_.size() - 2,
+        return std::pair(model_.meshes.size() + cube_edges,
                          Instance{color | opaque, finite ? cube_onto(model_.boxes[i]) : glm::mat4x3(0)});
     });
 }
@@ -162,7 +172,7 @@ void Renderer::draw_frustum(const Viewpoint& camera, const Viewpoint& shown, std
     glDisable(GL_DEPTH_TEST);
     glEnable(GL_DEPTH_CLAMP);
     submit(plain_, camera, std::array{0U}, false, [&](std::uint32_t) {
-        return std::pair(parts_.size() - 1, Instance{color | opaque, glm::mat4x3(1)});
+        return std::pair(model_.meshes.size() + frustum_edges, Instance{color | opaque, glm::mat4x3(1)});
     });
     glDisable(GL_DEPTH_CLAMP);
     glEnable(GL_DEPTH_TEST);
@@ -199,10 +209,9 @@ void Renderer::cast_shadows(const Viewpoint& camera) {
     draw_numbers(sun, casters);
 
     glBindTextureUnit(1, shadow_map_);
-    set_matrix(lit_, shaders::to_shadow, sun);
-    glProgramUniform1f(lit_, shaders::shadow_texel, static_cast<float>(2 * sun.half_height / size));
+    shadowed_ = lit_program("true");
+    set_matrix(shadowed_, shaders::to_shadow, sun);
+    glProgramUniform1f(shadowed_, shaders::shadow_texel, static_cast<float>(2 * sun.half_height / size));
 }
-
-void Renderer::remove_shadows() { glProgramUniform1f(lit_, shaders::shadow_texel, 0); }
 
 } // namespace frusta::tools

@@ -36,11 +36,12 @@ public:
     /// Outlines another camera's frustum, in front of everything.
     void draw_frustum(const Viewpoint& camera, const Viewpoint& shown, std::uint32_t color);
 
+    /// Fills what is still empty.
     void draw_sky(const Viewpoint& camera);
 
     /// Makes later draws with this camera show shadows. Start a canvas after it.
     void cast_shadows(const Viewpoint& camera);
-    void remove_shadows();
+    void remove_shadows() { shadowed_ = {}; }
 
 private:
     struct Part {
@@ -57,10 +58,10 @@ private:
 
     const Model& model_;
     std::vector<std::uint32_t> all_objects_;
-    std::vector<Part> parts_; // one for each mesh, then the edges of a cube, then those of a frustum
+    std::vector<Part> parts_; // one for each mesh, then some extras
     std::vector<Instance> instances_;
     std::size_t draw_calls_ = 0;
-    gl::Name vertices_, indices_, instance_buffer_, layout_, no_layout_, plain_, lit_, sky_, shadow_map_;
+    gl::Name vertices_, indices_, instance_buffer_, layout_, no_layout_, plain_, lit_, shadowed_, sky_, shadow_map_;
 };
 
 } // namespace frusta::tools

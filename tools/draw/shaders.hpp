@@ -23,26 +23,28 @@ flat in vec4 color;
 out vec4 pixel;
 void main() { pixel = color; })";
 
-// Normals come from the faces, so a file needs none.
-inline constexpr const char* lit_fragment = R"(#version 450 core
+// Normals come from the faces, so a file needs none. Points and lines have no face: an alpha of 1 leaves them unlit.
+// The source follows a version line and the constant `shadows`.
+inline constexpr const char* lit_fragment = R"(
 layout(location = 1) uniform vec3 sun;
 layout(location = 2) uniform vec4 haze; // its dot product with a point is 1 at the far plane
 layout(location = 3) uniform mat4 to_shadow;
-layout(location = 4) uniform float shadow_texel; // 0 without shadows
+layout(location = 4) uniform float shadow_texel;
 layout(binding = 1) uniform sampler2DShadow shadow_map;
 in vec3 world;
 flat in vec4 color;
 out vec4 pixel;
 void main() {
     vec3 across = cross(normalize(dFdx(world)), normalize(dFdy(world)));
-    vec3 normal = length(across) > 1e-6 ? normalize(across) : sun; // points and lines have no face
+    vec3 normal = length(across) > 1e-6 ? normalize(across) : sun;
     float direct = max(dot(normal, sun), 0);
-    if (shadow_texel > 0) {
+    if (shadows) {
         vec3 at = (to_shadow * vec4(world + (1.5 * normal + sun) * shadow_texel, 1)).xyz;
         direct *= texture(shadow_map, vec3(at.xy * 0.5 + 0.5, at.z));
     }
     vec3 ambient = vec3(0.27, 0.33, 0.46) * (1 + dot(normal, vec3(0.14, 0.3, 0.07)));
     vec3 lit = sqrt(color.rgb * color.rgb * (ambient + vec3(1.02, 0.86, 0.62) * direct));
+    lit = mix(lit, 0.8 * color.rgb, color.a);
     float depth = clamp(dot(haze, vec4(world, 1)), 0, 1);
     pixel = vec4(mix(lit, vec3(0.93, 0.91, 0.88), depth * depth * depth), 1);
 })";

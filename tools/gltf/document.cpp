@@ -74,11 +74,19 @@ Meshopt read_meshopt(const Json& json) {
     return meshopt;
 }
 
-std::uint32_t read_color(const Json& material) {
+// Absent for white, which mostly means that the colour is in a texture.
+std::optional<std::uint32_t> read_color(const Json& material) {
     glm::dvec4 linear(1);
     if (const auto pbr = material.find("pbrMetallicRoughness")) linear = vector_or(*pbr, "baseColorFactor", linear);
+    if (glm::dvec3(linear) == glm::dvec3(1)) return {};
     const glm::uvec3 bytes(230.0 * glm::pow(glm::clamp(glm::dvec3(linear), 0.02, 1.0), glm::dvec3(1 / 2.2)));
     return bytes.x << 16 | bytes.y << 8 | bytes.z;
+}
+
+std::uint32_t made_up_color(Index material) {
+    constexpr auto palette =
+        std::to_array<std::uint32_t>({0xe0a060, 0x86aed6, 0xd98570, 0x9cbf85, 0xb9a0cf, 0xd9c79c, 0x7fbfb8});
+    return palette[material % palette.size()];
 }
 
 // The numbers are judged when a camera is used, so a bad one does not keep the file from being seen through another.
@@ -267,7 +275,8 @@ private:
             }
         }
         const OptionalIndex material = json.index_if("material", colors_.size());
-        return {std::move(geometry), material ? colors_[*material] : 0xe6e6e6};
+        return {std::move(geometry),
+                material ? colors_[*material].value_or(made_up_color(*material)) : made_up_color(0)};
     }
 
     std::vector<Index> node_list(const Json& json, Json::Key key) const {
@@ -310,7 +319,7 @@ private:
     }
 
     Document document_;
-    std::vector<std::uint32_t> colors_;
+    std::vector<std::optional<std::uint32_t>> colors_;
 };
 
 } // namespace

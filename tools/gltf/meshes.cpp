@@ -209,7 +209,7 @@ Mesh MeshMaker::from_declared_bounds(const Geometry& geometry, Index positions, 
             extent = {extent.min + displacement.min, extent.max + displacement.max};
         }
         if (const glm::vec3 size(extent.max - extent.min); is_finite(size)) {
-            mesh = box_mesh({glm::dvec3(0), size});
+            mesh = box_edges({glm::dvec3(0), size}); // a solid box would hide all that is in it or behind it
             mesh.anchor = extent.min;
         }
     }

@@ -82,7 +82,8 @@ void Placement::finish() {
         if (extent.finite()) {
             // Room for rounding the box, and for a vertex shader that applies the transform in float.
             const Extent& local = model_.meshes[model_.objects[i].mesh].extent;
-            const glm::dvec3 terms = magnitudes(glm::dmat3(model_.transforms[i])) * glm::max(-local.min, local.max);
+            const glm::dmat3 size = magnitudes(glm::dmat3(model_.transforms[i])) + double{FLT_MIN}; // underflow too
+            const glm::dvec3 terms = size * glm::max(-local.min, local.max);
             const glm::dvec3 margin = 3.0 * FLT_EPSILON * (terms + glm::abs(translation));
             extent = {extent.min - model_.origin - margin, extent.max - model_.origin + margin};
             if (!Extent{glm::vec3(extent.min), glm::vec3(extent.max)}.finite()) extent = Extent::everything();

@@ -18,6 +18,7 @@ struct Extent {
     glm::dvec3 min{endless}, max{-endless};
 
     static Extent everything() { return {glm::dvec3(-endless), glm::dvec3(endless)}; }
+    static Extent unit_cube() { return {glm::dvec3(-1), glm::dvec3(1)}; }
 
     void add(const glm::dvec3& point) {
         min = glm::min(min, point);

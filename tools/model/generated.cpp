@@ -48,7 +48,7 @@ Mesh unit_sphere() {
         }
     }
     mesh.triangles = mesh.indices.size() / 3;
-    mesh.extent = {glm::dvec3(-1), glm::dvec3(1)};
+    mesh.extent = Extent::unit_cube();
     return mesh;
 }
 
@@ -58,7 +58,7 @@ Model city_model(std::size_t objects) {
     worlds::City city = worlds::city(objects);
     Model model;
     model.instanced = true;
-    model.meshes = {box_mesh({glm::dvec3(-1), glm::dvec3(1)})};
+    model.meshes = {solid_box(Extent::unit_cube())};
     for (const Look& look : city_looks) model.node_names.emplace_back(look.name);
     model.boxes = std::move(city.boxes);
     model.objects.reserve(objects);

@@ -4,13 +4,21 @@
 
 namespace frusta::tools {
 
-Mesh box_mesh(const Extent& extent) {
+Mesh solid_box(const Extent& extent) {
     Mesh mesh;
     for (unsigned i = 0; i < 8; ++i) mesh.positions.emplace_back(extent.corner(i));
     mesh.indices = {0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5, 0, 1, 5, 0, 5, 4,
                     2, 6, 7, 2, 7, 3, 0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6};
     mesh.triangles = 12;
     mesh.extent = extent;
+    return mesh;
+}
+
+Mesh box_edges(const Extent& extent) {
+    Mesh mesh = solid_box(extent);
+    mesh.topology = Topology::lines;
+    mesh.indices = {0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3, 4, 6, 5, 7, 0, 4, 1, 5, 2, 6, 3, 7};
+    mesh.triangles = 0;
     return mesh;
 }
 

@@ -29,7 +29,8 @@ struct Mesh {
     Extent extent;             ///< Everything, if that is all that is known.
 };
 
-Mesh box_mesh(const Extent& extent);
+Mesh solid_box(const Extent& extent);
+Mesh box_edges(const Extent& extent);
 
 /// One primitive of one instance of one node.
 struct Object {
@@ -42,7 +43,7 @@ struct Model {
     /// The point of the file's world that all positions here are relative to, so that floats serve far from zero.
     glm::dvec3 origin{0};
     /// Of the objects with finite bounds. It always has some size.
-    Extent extent{glm::dvec3(-1), glm::dvec3(1)};
+    Extent extent = Extent::unit_cube();
 
     std::vector<Mesh> meshes;
 
@@ -72,7 +73,7 @@ inline Extent extent_of(const Box& box) {
     return {{box.min.x, box.min.y, box.min.z}, {box.max.x, box.max.y, box.max.z}};
 }
 
-/// Takes the cube from -1 to 1 onto the box.
+/// Takes Extent::unit_cube() onto the box.
 glm::mat4x3 cube_onto(const Box& box);
 
 } // namespace frusta::tools

@@ -32,6 +32,23 @@ void turn(Viewpoint& camera, glm::dvec2 angles) {
     }
 }
 
+// The object's number at a point, or else the nearest within a few pixels, so that lines and points can be hit.
+std::uint32_t number_near(const gl::Canvas& canvas, glm::dvec2 point) {
+    constexpr int reach = 6;
+    const std::vector<std::uint32_t> pixels = canvas.pixels();
+    const glm::ivec2 size = {canvas.width(), canvas.height()};
+    const glm::ivec2 center((point + 1.0) / 2.0 * glm::dvec2(size));
+    std::pair<int, std::uint32_t> nearest = {reach * reach, 0};
+    for (int y = -reach; y <= reach; ++y) {
+        for (int x = -reach; x <= reach; ++x) {
+            const glm::ivec2 at = glm::clamp(center + glm::ivec2(x, y), glm::ivec2(0), size - 1);
+            const std::uint32_t number = pixels[std::size_t(at.y) * size.x + at.x];
+            if (number != 0) nearest = std::min(nearest, {x * x + y * y, number});
+        }
+    }
+    return nearest.second;
+}
+
 } // namespace
 
 Viewer::Viewer(std::string name, const Model& scene, const Viewpoint& camera)
@@ -104,9 +121,7 @@ void Viewer::pick(glm::dvec2 point) {
     if (state_.outside()) renderer_->draw_numbers(camera, culled_in_sight(model(), camera, kept()));
     if (camera.orthographic) glClear(GL_DEPTH_BUFFER_BIT); // as draw_survey() does
     renderer_->draw_numbers(camera, kept());
-    const glm::ivec2 size = {canvas_.width(), canvas_.height()};
-    const glm::ivec2 pixel = glm::clamp(glm::ivec2((point + 1.0) / 2.0 * glm::dvec2(size)), glm::ivec2(0), size - 1);
-    const std::uint32_t number = canvas_.pixels()[std::size_t(pixel.y) * size.x + pixel.x];
+    const std::uint32_t number = number_near(canvas_, point);
     state_.picked = number == 0 ? std::nullopt : std::optional(number - 1);
     renderer_->take_draw_calls();
 }
@@ -119,8 +134,8 @@ void Viewer::draw_objects() {
         draw_survey(*renderer_, camera, state_.culling_camera(), kept(), culled);
         if (state_.bounds) renderer_->draw_bounds(camera, culled, colors::culled);
     } else {
-        renderer_->draw_sky(camera);
         renderer_->draw(camera, kept());
+        renderer_->draw_sky(camera);
     }
     if (state_.bounds) renderer_->draw_bounds(camera, kept(), bounds_color);
     if (state_.picked) {
