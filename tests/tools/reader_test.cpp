@@ -75,6 +75,13 @@ TEST(Reader, RefusesAnExternalBufferThatIsShortOrNoFile) {
     EXPECT_TRUE(contains(error_with("."), "a folder"));
 }
 
+TEST(Reader, ReadsAFileThatEndsWithAPage) {
+    const ScratchFolder folder;
+    std::string file = Asset().embedded(samples::mesh_and_nodes());
+    file.insert(0, 65536 - file.size(), ' ');
+    EXPECT_EQ(gltf::read_file(folder.write("a.gltf", file)).objects.size(), 1U);
+}
+
 TEST(Reader, FollowsAChainOfAnyDepth) {
     constexpr int depth = 200'000;
     std::string nodes = fmt::format(R"({{"children":[{}]}},{{"mesh":0}})", depth + 1);

@@ -4,7 +4,7 @@
 set -euo pipefail
 frusta=$1 samples=$2
 
-"$frusta" view "$samples/good/embedded.gltf" --eye 0.25,0.25,2 --target 0.25,0.25,0 &
+"$frusta" view "$samples/good/embedded.gltf" --eye 0.25,0.25,0.3 --target 0.25,0.25,0 &
 viewer=$!
 trap 'kill "$viewer" 2>/dev/null || true' EXIT
 window=$(timeout 60 xdotool search --sync --name '^frusta: ')

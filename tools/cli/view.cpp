@@ -16,9 +16,9 @@ int run_view(const Subject& subject, const Options& options, std::FILE* out) {
     }
     for (const bool culling : {true, false}) {
         const FrameStats frame = viewer.measure(culling, *options.measure);
-        fmt::print(out, "Culling {:<4} {} objects in {} draw calls, culled in {}, a frame in {}\n",
+        fmt::print(out, "Culling {:<4} {} objects in {} draw calls, {}, a frame in {}\n",
                    culling ? "on:" : "off:", grouped(frame.kept), grouped(frame.draw_calls),
-                   duration(frame.cull_seconds), duration(frame.frame_seconds));
+                   culling ? "culled in " + duration(frame.cull_seconds) : "no culling", duration(frame.frame_seconds));
     }
     return 0;
 }

@@ -18,31 +18,14 @@ inline bool is_read(std::string_view name) {
            name == "KHR_mesh_quantization";
 }
 
-/// The families of registered extensions that move no vertex, some of which hang on nodes and primitives.
+/// Names run VENDOR_scope_feature. These scopes move no vertex, though some hang on nodes and primitives.
 inline bool is_known_to_leave_geometry(std::string_view name) {
-    constexpr auto families = std::to_array<std::string_view>({"KHR_materials_",
-                                                               "EXT_materials_",
-                                                               "ADOBE_materials_",
-                                                               "KHR_texture_",
-                                                               "EXT_texture_",
-                                                               "MSFT_texture_",
-                                                               "MSFT_packing_",
-                                                               "KHR_techniques_",
-                                                               "KHR_lights_",
-                                                               "EXT_lights_",
-                                                               "KHR_animation_",
-                                                               "KHR_audio",
-                                                               "KHR_xmp",
-                                                               "KHR_physics_",
-                                                               "KHR_implicit_shapes",
-                                                               "KHR_interactivity",
-                                                               "KHR_node_hoverability",
-                                                               "KHR_node_selectability",
-                                                               "KHR_node_visibility",
-                                                               "EXT_structural_metadata",
-                                                               "EXT_mesh_features",
-                                                               "EXT_instance_features"});
-    return std::ranges::any_of(families, [&](std::string_view family) { return name.starts_with(family); });
+    constexpr auto scopes = std::to_array<std::string_view>(
+        {"materials_", "texture_", "packing_", "techniques_", "lights_", "animation_", "audio", "xmp", "physics_",
+         "implicit_shapes", "interactivity", "node_hoverability", "node_selectability", "node_visibility",
+         "structural_metadata", "mesh_features", "instance_features"});
+    name.remove_prefix(name.find('_') + 1);
+    return std::ranges::any_of(scopes, [&](std::string_view scope) { return name.starts_with(scope); });
 }
 
 /// An unknown extension leaves geometry alone if the file uses it, and only on things that hold no geometry.

@@ -6,9 +6,10 @@
 #include <algorithm>
 #include <bit>
 #include <cerrno>
+#include <cstdio>
 #include <cstring>
-#include <fstream>
 #include <strings.h>
+#include <sys/mman.h>
 
 namespace frusta::tools::gltf {
 namespace {
@@ -78,18 +79,24 @@ Blob::Blob(std::size_t size) : data_(new unsigned char[size + json_padding]), si
     std::fill_n(data_.get() + size, json_padding, 0);
 }
 
-Blob load_file(const fs::path& path) {
+Blob::Blob(const fs::path& path) {
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
     if (error) fail("{}", error.message());
     if (!fs::is_regular_file(status)) fail("this is {}", fs::is_directory(status) ? "a folder" : "not a regular file");
-    const std::uintmax_t size = fs::file_size(path);
-    if (size > max_file_bytes) fail("the file is larger than the limit, {} GiB", max_file_bytes >> 30);
-    Blob blob(size);
-    if (!std::ifstream(path, std::ios::binary).read(reinterpret_cast<char*>(blob.data()), std::streamsize(size))) {
+    size_ = fs::file_size(path);
+    if (size_ > max_file_bytes) fail("the file is larger than the limit, {} GiB", max_file_bytes >> 30);
+
+    // The file goes over the start of a longer run of zeros, which leaves the padding.
+    const std::size_t length = size_ + json_padding;
+    void* const zeros = mmap(nullptr, length, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (zeros == MAP_FAILED) throw std::bad_alloc();
+    data_ = {static_cast<unsigned char*>(zeros), [length](void* start) { munmap(start, length); }};
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+    if (!file ||
+        (size_ != 0 && mmap(zeros, size_, PROT_READ, MAP_PRIVATE | MAP_FIXED, fileno(file.get()), 0) == MAP_FAILED)) {
         fail("the file cannot be read: {}", std::strerror(errno));
     }
-    return blob;
 }
 
 Container open_container(Bytes file) {
@@ -142,8 +149,7 @@ Buffers::Source Buffers::open(std::string uri, const std::optional<fs::path>& fo
     if (path.empty()) return {{}, fmt::format("'{:.200}' is missing", uri)};
     auto file = files_.find(path);
     if (file == files_.end()) {
-        file = files_.emplace(path, within([&] { return fmt::format("'{}'", uri); }, [&] { return load_file(path); }))
-                   .first;
+        file = files_.emplace(path, within([&] { return fmt::format("'{}'", uri); }, [&] { return Blob(path); })).first;
         budget.earn(file->second.bytes().size());
     }
     return {file->second.bytes(), {}};

@@ -18,20 +18,22 @@ namespace frusta::tools::gltf {
 
 using Bytes = std::span<const unsigned char>;
 
-/// Owned bytes, not cleared, with `json_padding` zeros after them.
+/// Owned bytes, with `json_padding` zeros after them.
 class Blob {
 public:
+    /// The bytes are not cleared.
     explicit Blob(std::size_t size);
+
+    /// Maps a file for reading only, so that what is never read, such as its images, costs nothing.
+    explicit Blob(const std::filesystem::path& path);
 
     unsigned char* data() { return data_.get(); }
     Bytes bytes() const { return {data_.get(), size_}; }
 
 private:
-    std::unique_ptr<unsigned char[]> data_;
-    std::size_t size_;
+    std::shared_ptr<unsigned char[]> data_;
+    std::size_t size_ = 0;
 };
-
-Blob load_file(const std::filesystem::path& path);
 
 struct Container {
     std::string_view json;

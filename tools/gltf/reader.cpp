@@ -151,7 +151,7 @@ Model read(const Blob& file, const ReadOptions& options) {
 Model read_file(const std::filesystem::path& path, const Progress& progress) {
     return within([&] { return path.string(); },
                   [&] {
-                      const Blob file = load_file(path);
+                      const Blob file(path);
                       return read(file,
                                   {.folder = std::filesystem::absolute(path).parent_path(), .progress = progress});
                   });

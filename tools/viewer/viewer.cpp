@@ -52,7 +52,8 @@ std::uint32_t number_near(const gl::Canvas& canvas, glm::dvec2 point) {
 } // namespace
 
 Viewer::Viewer(std::string name, const Model& scene, const Viewpoint& camera)
-    : scene_name_(std::move(name)), scene_(scene), scene_camera_(camera), overlay_(16), canvas_(1, 1) {
+    : scene_name_(std::move(name)), scene_(scene), scene_camera_(camera), window_(camera.aspect), overlay_(16),
+      canvas_(1, 1) {
     show_scene();
     ImGui_ImplGlfw_InitForOpenGL(window_.handle(), true);
 }

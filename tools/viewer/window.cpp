@@ -3,9 +3,12 @@
 #include "tools/model/error.hpp"
 
 #include <GLFW/glfw3.h>
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 #include <cctype>
+#include <cmath>
+#include <utility>
 
 namespace frusta::tools {
 namespace {
@@ -33,11 +36,13 @@ Window::Library::Library() {
 
 Window::Library::~Library() { glfwTerminate(); }
 
-Window::Window() : window_(nullptr, glfwDestroyWindow) {
+Window::Window(double aspect) : window_(nullptr, glfwDestroyWindow) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    window_.reset(glfwCreateWindow(1280, 720, "frusta", nullptr, nullptr));
+    constexpr int height = 720;
+    window_.reset(glfwCreateWindow(static_cast<int>(std::lround(height * glm::clamp(aspect, 0.5, 2.5))), height,
+                                   "frusta", nullptr, nullptr));
     if (!window_) fail("cannot open a window with OpenGL 4.5: {}", glfw_error());
     glfwMakeContextCurrent(handle());
     glfwSetInputMode(handle(), GLFW_STICKY_KEYS, GLFW_TRUE); // a tap counts, however slow the frame

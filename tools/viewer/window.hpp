@@ -21,7 +21,7 @@ struct Input {
 /// A GLFW window whose OpenGL 4.5 context is current. Without a display, it throws an Error that says so.
 class Window {
 public:
-    Window();
+    explicit Window(double aspect);
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
 
