@@ -7,6 +7,13 @@ install(DIRECTORY include/frusta TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 install(EXPORT frusta-targets NAMESPACE frusta:: DESTINATION ${frusta_package_dir})
 
+# An export of its own, so that users of the core alone need no Vulkan.
+if(TARGET frusta_vulkan)
+  install(TARGETS frusta_vulkan EXPORT frusta-vulkan-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(DIRECTORY vulkan/include/frusta TYPE INCLUDE)
+  install(EXPORT frusta-vulkan-targets NAMESPACE frusta:: DESTINATION ${frusta_package_dir})
+endif()
+
 configure_package_config_file(cmake/frusta-config.cmake.in frusta-config.cmake
   INSTALL_DESTINATION ${frusta_package_dir})
 write_basic_package_version_file(frusta-config-version.cmake COMPATIBILITY SameMinorVersion)

@@ -33,6 +33,7 @@ target_link_libraries(frusta_gltf PUBLIC frusta_model
 add_library(frusta_commands STATIC
   cli/camera.cpp
   cli/cull.cpp
+  cli/gpu.cpp
   cli/options.cpp
 )
 frusta_target_defaults(frusta_commands)
@@ -40,6 +41,11 @@ target_link_libraries(frusta_commands PUBLIC frusta_gltf PRIVATE CLI11::CLI11 nl
 set_source_files_properties(cli/options.cpp PROPERTIES
   COMPILE_DEFINITIONS FRUSTA_VERSION="${PROJECT_VERSION}"
   COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>) # CLI11 takes long to optimise, and runs once
+
+if(TARGET frusta_vulkan_host)
+  target_link_libraries(frusta_commands PRIVATE frusta_vulkan_host)
+  set_source_files_properties(cli/gpu.cpp PROPERTIES COMPILE_DEFINITIONS FRUSTA_HAS_VULKAN)
+endif()
 
 add_subdirectory(draw)
 if(TARGET frusta_draw)

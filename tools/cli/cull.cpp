@@ -1,4 +1,5 @@
 #include "tools/cli/commands.hpp"
+#include "tools/cli/gpu.hpp"
 #include "tools/model/text.hpp"
 #include "tools/model/timing.hpp"
 
@@ -49,12 +50,16 @@ Method cull_scene(const Model& model, const Frustum& frustum) {
     return {"scene", "Scene", describe(instruction_set()), kept.size(), seconds, setup_seconds};
 }
 
-Report measure(const Subject& subject) {
+Report measure(const Subject& subject, bool gpu) {
     const Model& model = subject.model;
     const Frustum frustum = subject.camera.viewpoint.frustum();
     Report report;
     report.methods.push_back(cull_array(model, frustum, report.kept));
     report.methods.push_back(cull_scene(model, frustum));
+    if (gpu) {
+        const GpuCull run = cull_on_gpu(model.boxes, frustum);
+        report.methods.push_back({"gpu", "Vulkan", run.device, run.visible, run.seconds, run.setup_seconds});
+    }
     for (std::uint32_t i = 0; i < model.objects.size(); ++i) report.triangles += model.triangles(i);
     for (const std::uint32_t i : report.kept) report.kept_triangles += model.triangles(i);
     return report;
@@ -116,7 +121,7 @@ void print_text(const Subject& subject, const Report& report, bool list, std::FI
 } // namespace
 
 int run_cull(const Subject& subject, const Options& options, std::FILE* out) {
-    (options.json ? print_json : print_text)(subject, measure(subject), options.list, out);
+    (options.json ? print_json : print_text)(subject, measure(subject, options.gpu), options.list, out);
     return 0;
 }
 

@@ -93,6 +93,8 @@ void add_commands(CLI::App& app, Options& options) {
         "--json", [&] { options.json = true; }, "Print one JSON object");
     c.add_flag_callback(
         "--list", [&] { options.list = true; }, "List the objects that are kept");
+    c.add_flag_callback(
+        "--gpu", [&] { options.gpu = true; }, "Cull through Vulkan too, and print the device and its time");
 
     CLI::App& r =
         add_command(app, options, render, "render", "Write the view beside an overhead picture of what was culled");

@@ -23,7 +23,7 @@ struct Options {
     std::optional<std::size_t> city_objects;
     CameraOptions camera;
 
-    bool json = false, list = false;
+    bool json = false, list = false, gpu = false;
     std::string output;
     std::optional<std::size_t> height;
     std::optional<std::size_t> tour, seed;

@@ -1,0 +1,191 @@
+// frusta's plane tests, for any shader stage. First declare the array `frusta_views`, in a block of your own:
+//
+//     #include <frusta/glsl/view.glsl>
+//     layout(binding = 0) uniform Views { FrustaView frusta_views[1]; };
+//     #include <frusta/glsl/cull.glsl>
+//
+// They keep whatever is visible on the weakest arithmetic that Vulkan allows: a result may round either way, a
+// denormal may become 0, and NaN and infinity mean nothing. So those two are found by their bits, and no sum overflows.
+#ifndef FRUSTA_CULL_GLSL
+#define FRUSTA_CULL_GLSL
+
+// A sphere is a vec4: its centre, then its radius.
+struct FrustaBox {
+    vec3 low;
+    vec3 high;
+};
+
+// Eight roundings of 2^-23. A plane's value takes four, and widening a bound takes the rest.
+const float frusta_rounding = 1.0f / 1048576.0f;
+// More than all the denormals that one test can lose.
+const float frusta_underflow = 1e-36f;
+const float frusta_largest = 3.402823466e38f;
+const uint frusta_infinity_bits = 0x7f800000u;
+const uint frusta_sign_bit = 0x80000000u;
+// A loop of fixed length unrolls, and a camera has this many planes.
+const uint frusta_usual_planes = 6u;
+
+// Sizes order as their bits do, with NaN above infinity.
+uvec3 frusta_sizes(vec3 v) { return floatBitsToUint(v) & ~frusta_sign_bit; }
+
+uint frusta_size(vec3 v) {
+    uvec3 sizes = frusta_sizes(v);
+    return max(sizes.x, max(sizes.y, sizes.z));
+}
+
+uint frusta_size(vec4 sphere) { return max(frusta_size(vec3(sphere)), frusta_size(vec3(sphere.w))); }
+
+uint frusta_size(FrustaBox box) { return max(frusta_size(box.low), frusta_size(box.high)); }
+
+// Turns infinity into the largest float.
+vec3 frusta_finite(vec3 v) {
+    return uintBitsToFloat((floatBitsToUint(v) & frusta_sign_bit) | min(frusta_sizes(v), frusta_infinity_bits - 1u));
+}
+
+float frusta_sum(vec3 a, vec3 b, float offset) { return fma(a.z, b.z, fma(a.y, b.y, fma(a.x, b.x, offset))); }
+
+// `precise` keeps a compiler from adding the coordinates first, which could overflow. It has no hold on fma().
+float frusta_share(float share, vec3 v) {
+    precise float sum = share * abs(v.x) + share * abs(v.y) + share * abs(v.z);
+    return sum;
+}
+
+FrustaBox frusta_whole_world() { return FrustaBox(vec3(-frusta_largest), vec3(frusta_largest)); }
+
+// Box::empty().
+bool frusta_is_empty(FrustaBox box) {
+    return floatBitsToUint(box.low) == uvec3(frusta_infinity_bits) &&
+           floatBitsToUint(box.high) == uvec3(frusta_infinity_bits | frusta_sign_bit);
+}
+
+// A finite box with its corners in order. A NaN gives the whole world.
+FrustaBox frusta_tidy(FrustaBox box) {
+    uint size = frusta_size(box);
+    if (size > frusta_infinity_bits) return frusta_whole_world();
+    if (size == frusta_infinity_bits) box = FrustaBox(frusta_finite(box.low), frusta_finite(box.high));
+    return FrustaBox(min(box.low, box.high), max(box.low, box.high));
+}
+
+// Given a plain `i < plane_count`, Mesa 22's lavapipe compiles the shader again at each dispatch.
+bool frusta_has_plane(uint view, uint i) { return int(frusta_views[view].plane_count - i) > 0; }
+
+bool frusta_in_layers(uint view, uint mask) {
+    uint wanted = frusta_views[view].layers;
+    return (mask & wanted) != 0u || wanted == ~0u;
+}
+
+bool frusta_is_outside(vec4 plane, vec3 center, float reach) {
+    return frusta_sum(vec3(plane), center, plane.w) > reach;
+}
+
+// False only if the sphere is surely out of view.
+bool frusta_intersects(uint view, vec4 sphere) {
+    vec3 center = vec3(sphere);
+    if (frusta_size(sphere) >= frusta_infinity_bits) {
+        // One infinite coordinate tells which way the sphere lies. Anything else is doubt.
+        uvec3 endless = uvec3(equal(frusta_sizes(center), uvec3(frusta_infinity_bits)));
+        if (frusta_size(center) > frusta_infinity_bits || frusta_size(vec3(sphere.w)) >= frusta_infinity_bits ||
+            endless.x + endless.y + endless.z > 1u)
+            return true;
+        center = frusta_finite(center);
+    }
+    float slack = 0.5f * (frusta_views[view].slack + frusta_rounding);
+    precise float reach = (0.5f + 2.0f * slack) * abs(sphere.w) + frusta_share(slack, center);
+
+    bool outside = false;
+    for (uint i = 0u; i < frusta_usual_planes; ++i)
+        outside = frusta_is_outside(frusta_views[view].planes[i], center, reach) || outside;
+    for (uint i = frusta_usual_planes; frusta_has_plane(view, i); ++i)
+        outside = frusta_is_outside(frusta_views[view].planes[i], center, reach) || outside;
+    return !outside;
+}
+
+// The box with its margin, at half scale so that it can grow. Each face moves by a share of its own coordinate, so
+// that a box with one end at infinity is still culled by the other.
+FrustaBox frusta_halved_with_margin(uint view, FrustaBox box) {
+    box = frusta_tidy(box);
+    float growth = frusta_share(0.5f * frusta_views[view].slack, max(-box.low, box.high));
+    precise vec3 low = 0.5f * box.low - (0.5f * frusta_rounding * abs(box.low) + growth);
+    precise vec3 high = 0.5f * box.high + (0.5f * frusta_rounding * abs(box.high) + growth);
+    return FrustaBox(low, high);
+}
+
+bool frusta_is_outside(vec4 plane, FrustaBox halved) {
+    vec3 corner = mix(halved.low, halved.high, lessThan(vec3(plane), vec3(0.0f)));
+    return frusta_sum(vec3(plane), corner, 0.5f * plane.w) > 0.0f;
+}
+
+bool frusta_is_outside_any(uint view, FrustaBox halved) {
+    bool outside = false;
+    for (uint i = 0u; i < frusta_usual_planes; ++i)
+        outside = frusta_is_outside(frusta_views[view].planes[i], halved) || outside;
+    for (uint i = frusta_usual_planes; frusta_has_plane(view, i); ++i)
+        outside = frusta_is_outside(frusta_views[view].planes[i], halved) || outside;
+    return outside;
+}
+
+// False only if the box is surely out of view, or empty.
+bool frusta_intersects(uint view, FrustaBox box) {
+    return !frusta_is_empty(box) && !frusta_is_outside_any(view, frusta_halved_with_margin(view, box));
+}
+
+// True only if frusta_intersects() would keep every point of the box, so that what it holds needs no test.
+bool frusta_keeps_all(uint view, FrustaBox box) {
+    // With its corners swapped, a box is judged by its outermost corner.
+    FrustaBox halved = frusta_halved_with_margin(view, box);
+    return !frusta_is_outside_any(view, FrustaBox(halved.high, halved.low));
+}
+
+uint frusta_linear_size(mat4x3 world) {
+    return max(frusta_size(world[0]), max(frusta_size(world[1]), frusta_size(world[2])));
+}
+
+// Whether all is finite and stays so: the factors are under 2^61, and their products and the shift under 2^122.
+bool frusta_can_transform(uint local_size, mat4x3 world) {
+    uint local = local_size >> 23;
+    uint linear = frusta_linear_size(world) >> 23;
+    return local < 127u + 122u && linear < 127u + 61u && local + linear < 254u + 121u &&
+           frusta_size(world[3]) >> 23 < 127u + 122u;
+}
+
+vec3 frusta_apply(mat4x3 world, vec3 p) {
+    return fma(world[2], vec3(p.z), fma(world[1], vec3(p.y), fma(world[0], vec3(p.x), world[3])));
+}
+
+// A sphere that holds the transformed one, under any affine matrix.
+vec4 frusta_transformed(vec4 sphere, mat4x3 world) {
+    if (!frusta_can_transform(frusta_size(sphere), world)) return uintBitsToFloat(uvec4(frusta_infinity_bits));
+
+    // Gershgorin's bound on the greatest stretch.
+    float xy = abs(frusta_sum(world[0], world[1], 0.0f));
+    float xz = abs(frusta_sum(world[0], world[2], 0.0f));
+    float yz = abs(frusta_sum(world[1], world[2], 0.0f));
+    float squared = max(frusta_sum(world[0], world[0], xy + xz),
+                        max(frusta_sum(world[1], world[1], xy + yz), frusta_sum(world[2], world[2], xz + yz)));
+    float stretch = sqrt(squared + frusta_underflow);
+
+    // Vulkan's square root may be 4.5 ulps off, so the radius gets the widest margin.
+    precise float local = (1.0f + 4.0f * frusta_rounding) * abs(sphere.w) + frusta_underflow;
+    precise float radius = stretch * (local + frusta_share(frusta_rounding, vec3(sphere))) + frusta_underflow;
+    return vec4(frusta_apply(world, vec3(sphere)), radius + frusta_share(frusta_rounding, world[3]));
+}
+
+// A box that holds the transformed one, under any affine matrix. An empty box stays empty.
+FrustaBox frusta_transformed(FrustaBox box, mat4x3 world) {
+    uint size = frusta_size(box);
+    if (!frusta_can_transform(size, world)) return frusta_is_empty(box) ? box : frusta_whole_world();
+
+    precise vec3 center = 0.5f * (box.high + box.low);
+    precise vec3 extent = 0.5f * abs(box.high - box.low);
+    precise vec3 widened = extent + 2.0f * frusta_rounding * (abs(center) + extent);
+    // A denormal that was lost may have been multiplied by the largest of the other factors.
+    float lost = frusta_underflow * max(uintBitsToFloat(max(size, frusta_linear_size(world))), 1.0f);
+    vec3 error = frusta_rounding * abs(world[3]) + lost;
+    vec3 reach = frusta_apply(mat4x3(abs(world[0]), abs(world[1]), abs(world[2]), error), widened);
+    vec3 middle = frusta_apply(world, center);
+    precise vec3 low = middle - reach;
+    precise vec3 high = middle + reach;
+    return FrustaBox(low, high);
+}
+
+#endif
