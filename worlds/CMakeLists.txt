@@ -1,5 +1,6 @@
 add_library(frusta_worlds STATIC
   city.cpp
+  cloud.cpp
 )
 frusta_target_defaults(frusta_worlds)
 target_include_directories(frusta_worlds PUBLIC ${PROJECT_SOURCE_DIR})

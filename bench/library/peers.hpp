@@ -1,0 +1,80 @@
+// Other cullers, each given its data in the form that suits it best, from bounds to a list of indices.
+#pragma once
+
+#include <frusta/frusta.hpp>
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace frusta::bench {
+
+using Planes = std::array<Plane, 6>;
+using Kept = std::span<const std::uint32_t>;
+Planes planes_of(const Frustum& frustum);
+
+// One world in every layout that anyone reads.
+struct Layouts {
+    std::vector<Sphere> spheres;
+    std::vector<Box> boxes;
+    std::vector<Vec3> centers, half_extents;
+    std::array<std::vector<float>, 4> sphere_columns;
+    std::array<std::vector<float>, 6> box_columns, centered_columns;
+
+    explicit Layouts(std::vector<Box> world);
+    SphereColumns spheres_in_columns() const;
+    BoxColumns boxes_in_columns() const;
+};
+
+// How flags become indices: without a branch, or skipping eight at a time where none is set.
+enum class Compaction { branchless, skipping };
+
+// These are compiled with -O3 -march=native. Batches are a multiple of 8 long, as Filament needs.
+class Peers {
+public:
+    Peers(const Layouts& world, const Frustum& frustum);
+
+    Kept tutorial_spheres();
+    Kept filament_spheres(Compaction compaction);
+    Kept filament_boxes(Compaction compaction);
+    Kept vectorised_spheres(Compaction compaction);
+    Kept vectorised_centered_boxes(Compaction compaction);
+    // Picks each plane's corner outside the loop, which halves the arithmetic.
+    Kept vectorised_corner_boxes(Compaction compaction);
+    Kept cglm_boxes();
+
+private:
+    template <class SetFlags>
+    Kept in_chunks(Compaction compaction, SetFlags set_flags);
+
+    const Layouts& world_;
+    Planes planes_;
+    std::vector<std::uint32_t> list_;
+};
+
+// Only reads memory, with the widest vectors and prefetching.
+void read_bytes(std::span<const std::byte> bytes);
+
+template <class... T>
+void read_all(const std::vector<T>&... vectors) {
+    (read_bytes(std::as_bytes(std::span(vectors))), ...);
+}
+
+// Bullet's dynamic tree, btDbvt.
+class BulletTree {
+public:
+    explicit BulletTree(std::span<const Box> boxes);
+    ~BulletTree();
+
+    void optimize();
+    void move(std::uint32_t index, const Box& box);
+    Kept cull(const Planes& planes);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace frusta::bench

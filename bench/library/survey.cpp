@@ -1,0 +1,2 @@
+#include "harness.hpp"
+namespace frusta::bench { void survey() {} }
