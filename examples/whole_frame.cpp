@@ -15,6 +15,7 @@ int main() {
     const frusta::CullResult result = scene.cull(example::views_of_frame(city.camera), lists, example::on_tbb);
 
     const std::array names = {"camera", "cascade 1", "cascade 2", "cascade 3", "cascade 4", "lamp 1", "lamp 2"};
-    for (std::size_t view = 0; view < lists.size(); ++view) std::printf("%-10s %7zu objects\n", names[view], lists[view].size());
+    for (std::size_t view = 0; view < lists.size(); ++view)
+        std::printf("%-10s %7zu objects\n", names[view], lists[view].size());
     return result.status == frusta::Status::ok && result.visible > 0 ? 0 : 1;
 }

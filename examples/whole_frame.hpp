@@ -21,13 +21,18 @@ inline std::array<frusta::View, view_count> views_of_frame(const frusta::Camera&
     const auto cascade = [&](float from, float to) {
         return frusta::View{seen.slice(from * depth, to * depth).shadow_casters(sun), shadows};
     };
-    const frusta::Vec3 far_corner = seen.corner(frusta::Side::left, frusta::Side::bottom, frusta::Side::far_plane).value();
+    const frusta::Vec3 far_corner =
+        seen.corner(frusta::Side::left, frusta::Side::bottom, frusta::Side::far_plane).value();
     const auto lamp = [&](float share) {
-        const auto between = [share](double eye, float corner) { return static_cast<float>(eye + share * (corner - eye)); };
-        const frusta::Vec3 position = {between(camera.position.x, far_corner.x), 20, between(camera.position.z, far_corner.z)};
+        const auto between = [share](double eye, float corner) {
+            return static_cast<float>(eye + share * (corner - eye));
+        };
+        const frusta::Vec3 position = {between(camera.position.x, far_corner.x), 20,
+                                       between(camera.position.z, far_corner.z)};
         return frusta::View{seen.shadow_casters(frusta::PointLight{position, 80}), shadows};
     };
-    return {frusta::View{seen}, cascade(0, 0.1F), cascade(0.1F, 0.25F), cascade(0.25F, 0.5F), cascade(0.5F, 1), lamp(0.3F), lamp(0.6F)};
+    return {frusta::View{seen}, cascade(0, 0.1F), cascade(0.1F, 0.25F), cascade(0.25F, 0.5F), cascade(0.5F, 1),
+            lamp(0.3F),         lamp(0.6F)};
 }
 
 // All that frusta needs to use a job system's threads.

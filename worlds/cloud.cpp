@@ -62,7 +62,8 @@ Camera keeping(double share, std::span<const Box> boxes, Camera camera) {
     for (int round = 0; round < 20; ++round) {
         camera.far_distance = std::sqrt(too_near * far_enough);
         cull(Frustum::from_camera(camera), sample, kept);
-        (static_cast<double>(kept.size()) < share * static_cast<double>(sample.count) ? too_near : far_enough) = camera.far_distance;
+        (static_cast<double>(kept.size()) < share * static_cast<double>(sample.count) ? too_near : far_enough) =
+            camera.far_distance;
     }
     return camera;
 }
@@ -71,8 +72,11 @@ Camera cloud_camera(double share, std::span<const Box> cloud) {
     const double back = share > 0.11 ? -2.6 * half_side(cloud.size()) : 0;
     const DVec3 direction = {0.48, 0.36, -0.8};
     return keeping(share, cloud,
-                   {.position = {back * direction.x, back * direction.y, back * direction.z}, .direction = direction,
-                    .vertical_fov = std::numbers::pi / 3, .aspect = 16.0 / 9, .near_distance = 0.5});
+                   {.position = {back * direction.x, back * direction.y, back * direction.z},
+                    .direction = direction,
+                    .vertical_fov = std::numbers::pi / 3,
+                    .aspect = 16.0 / 9,
+                    .near_distance = 0.5});
 }
 
 } // namespace frusta::worlds

@@ -17,7 +17,8 @@ struct Times {
     double structs, columns, filament, loop, reading;
 };
 
-Times time_kind(const Frustum& frustum, Peers& peers, const Bounds& structs, const Bounds& columns, const std::vector<Peer>& others, const Job& read) {
+Times time_kind(const Frustum& frustum, Peers& peers, const Bounds& structs, const Bounds& columns,
+                const std::vector<Peer>& others, const Job& read) {
     IndexList list;
     std::vector<Job> jobs = {[&] { cull(frustum, structs, list); }, [&] { cull(frustum, columns, list); }, read};
     for (const Peer peer : others) {
@@ -29,7 +30,8 @@ Times time_kind(const Frustum& frustum, Peers& peers, const Bounds& structs, con
     }
     std::vector<double> times = race(jobs);
     for (double& time : times) time /= static_cast<double>(structs.count);
-    return {times[0], times[1], std::min(times[3], times[4]), *std::min_element(times.begin() + 5, times.end()), times[2]};
+    return {times[0], times[1], std::min(times[3], times[4]), *std::min_element(times.begin() + 5, times.end()),
+            times[2]};
 }
 
 void print(const std::string& label, std::size_t count, const Times& t) {
@@ -37,7 +39,8 @@ void print(const std::string& label, std::size_t count, const Times& t) {
     std::vector<std::string> cells = {label};
     for (const double ours : {t.structs, t.columns}) {
         const bool large = count > 1000000;
-        cells.insert(cells.end(), {figure(ours), large ? figure(t.filament / ours) + "x" : at_least(t.filament / ours, filament_goal),
+        cells.insert(cells.end(), {figure(ours),
+                                   large ? figure(t.filament / ours) + "x" : at_least(t.filament / ours, filament_goal),
                                    large ? figure(t.loop / ours) + "x" : at_least(t.loop / ours, 2),
                                    large ? at_most(ours / t.reading, 1.2) : figure(ours / t.reading) + "x"});
     }
@@ -45,7 +48,8 @@ void print(const std::string& label, std::size_t count, const Times& t) {
 }
 
 std::array<float, 16> turned_and_placed(float angle, Vec3 position) {
-    return {std::cos(angle), 0, -std::sin(angle), 0, 0, 1, 0, 0, std::sin(angle), 0, std::cos(angle), 0, position.x, position.y, position.z, 1};
+    return {std::cos(angle), 0, -std::sin(angle), 0, 0,          1,          0,          0,
+            std::sin(angle), 0, std::cos(angle),  0, position.x, position.y, position.z, 1};
 }
 
 void instance_rows(std::size_t count) {
@@ -62,7 +66,10 @@ void instance_rows(std::size_t count) {
     std::vector<std::string> cells = {count_name(count)};
     const auto time = [&](const auto& local, const auto& matrices, MatrixLayout layout) {
         IndexList list;
-        const auto times = race({[&] { cull(frustum, instances(local, {matrices, layout}), list); }, [&] { read_all(local, matrices); }});
+        const auto times = race({[&] {
+                                     cull(frustum, instances(local, {matrices, layout}), list);
+                                 },
+                                 [&] { read_all(local, matrices); }});
         std::vector<std::uint32_t> expected;
         for (std::uint32_t i = 0; i < count; ++i)
             if (frustum.intersects(transformed(local[i], full[i]))) expected.push_back(i);
@@ -79,8 +86,9 @@ void instance_rows(std::size_t count) {
 } // namespace
 
 void arrays() {
-    heading("Arrays: nanoseconds an object, times faster than peers, and time over only reading",
-            {"Work", "Plain array", "Filament", "GCC's loop", "Reading", "Columns", "Filament", "GCC's loop", "Reading"});
+    heading(
+        "Arrays: nanoseconds an object, times faster than peers, and time over only reading",
+        {"Work", "Plain array", "Filament", "GCC's loop", "Reading", "Columns", "Filament", "GCC's loop", "Reading"});
     for (const std::size_t count : {1000, 30000, 1000000, 16000000}) {
         if (getenv("ONLY") && (size_t)atol(getenv("ONLY")) < count) break;
         for (const bool clustered : {false, true}) {
@@ -90,12 +98,17 @@ void arrays() {
             for (const int percent : {1, 10, 90}) {
                 const Frustum frustum = Frustum::from_camera(worlds::cloud_camera(percent / 100.0, world.boxes));
                 Peers peers(world, frustum);
-                const Times spheres = time_kind(frustum, peers, world.spheres, world.spheres_in_columns(),
-                                                {&Peers::filament_spheres, &Peers::vectorised_spheres}, [&] { read_all(world.spheres); });
-                const Times box_times = time_kind(frustum, peers, world.boxes, world.boxes_in_columns(),
-                                                  {&Peers::filament_boxes, &Peers::vectorised_centered_boxes, &Peers::vectorised_corner_boxes},
-                                                  [&] { read_all(world.boxes); });
-                const auto label = [&](const char* kind) { return fmt::format("{} {}, {}, {}%", count_name(count), kind, clustered ? "clustered" : "shuffled", percent); };
+                const Times spheres =
+                    time_kind(frustum, peers, world.spheres, world.spheres_in_columns(),
+                              {&Peers::filament_spheres, &Peers::vectorised_spheres}, [&] { read_all(world.spheres); });
+                const Times box_times = time_kind(
+                    frustum, peers, world.boxes, world.boxes_in_columns(),
+                    {&Peers::filament_boxes, &Peers::vectorised_centered_boxes, &Peers::vectorised_corner_boxes},
+                    [&] { read_all(world.boxes); });
+                const auto label = [&](const char* kind) {
+                    return fmt::format("{} {}, {}, {}%", count_name(count), kind, clustered ? "clustered" : "shuffled",
+                                       percent);
+                };
                 print(label("spheres"), count, spheres);
                 print(label("boxes"), count, box_times);
                 if (count != 1000000 || clustered || percent != 10) continue;
@@ -113,7 +126,8 @@ void instances_and_single_tests() {
             {"Objects", "Spheres, 4x4", "Spheres, 3x4", "Boxes, 4x4", "Boxes, 3x4"});
     for (const std::size_t count : {1000, 30000, 1000000, 16000000}) instance_rows(count);
 
-    heading("Against loops that test one bound at a time: a million, shuffled, a tenth kept", {"Work", "frusta, ns", "Peer, ns", "Ratio"});
+    heading("Against loops that test one bound at a time: a million, shuffled, a tenth kept",
+            {"Work", "frusta, ns", "Peer, ns", "Ratio"});
     const Layouts world(worlds::cloud(1000000));
     const Frustum frustum = Frustum::from_camera(worlds::cloud_camera(0.1, world.boxes));
     Peers peers(world, frustum);
@@ -132,7 +146,8 @@ void instances_and_single_tests() {
             return kept;
         });
     });
-    compare("1M spheres, against the tutorial loop", &Peers::tutorial_spheres, 40, [&] { cull(frustum, world.spheres, list); });
+    compare("1M spheres, against the tutorial loop", &Peers::tutorial_spheres, 40,
+            [&] { cull(frustum, world.spheres, list); });
 }
 
 } // namespace frusta::bench

@@ -26,17 +26,21 @@ void many_views() {
                                  for (std::size_t i = 0; i < views.size(); ++i) cull(views[i], spheres, apart[i]);
                              }});
     for (std::size_t i = 0; i < views.size(); ++i) expect_alike(together[i], apart[i], "a pass of its own");
-    row({"8 views over 16M spheres in one pass", figure(times[0] / 1e3), at_least(times[1] / times[0], 2) + " as fast as eight passes"});
+    row({"8 views over 16M spheres in one pass", figure(times[0] / 1e3),
+         at_least(times[1] / times[0], 2) + " as fast as eight passes"});
 }
 
 // Compares a cull with rules to a plain one, and checks it against explain().
 template <class Bound>
-void with_rules(const char* label, const View& view, const std::vector<Bound>& bounds, const std::vector<std::uint32_t>& layers, double limit) {
+void with_rules(const char* label, const View& view, const std::vector<Bound>& bounds,
+                const std::vector<std::uint32_t>& layers, double limit) {
     IndexList list;
-    const auto times = race({[&] { cull(view.frustum, bounds, list); }, [&] { cull(view, bounds, list, {.layers = layers}); }});
+    const auto times =
+        race({[&] { cull(view.frustum, bounds, list); }, [&] { cull(view, bounds, list, {.layers = layers}); }});
     std::vector<std::uint32_t> expected;
     for (std::uint32_t i = 0; i < bounds.size(); ++i)
-        if (explain(view.frustum, bounds[i], view.rules, layers[i]).reason == Verdict::Reason::kept) expected.push_back(i);
+        if (explain(view.frustum, bounds[i], view.rules, layers[i]).reason == Verdict::Reason::kept)
+            expected.push_back(i);
     expect_alike(list, expected, "explain()");
     row({label, figure(times[1] / 1e3), at_most(times[1] / times[0], limit) + " of plain culling"});
 }
@@ -45,13 +49,21 @@ void making_volumes(const Camera& camera) {
     const std::vector<Box> boxes = worlds::cloud(1000);
     const Frustum frustum = Frustum::from_camera(camera);
     const Frustum small_view = Frustum::from_camera(worlds::cloud_camera(0.1, boxes));
-    const std::array<float, 16> matrix = {0.8F, 0.2F, 0.5F, 0.5F, 0, 1.6F, -0.3F, -0.3F, 0.5F, -0.4F, -0.801F, -0.8F, 3, 4, 4.5F, 5};
+    const std::array<float, 16> matrix = {0.8F, 0.2F,  0.5F,    0.5F,  0, 1.6F, -0.3F, -0.3F,
+                                          0.5F, -0.4F, -0.801F, -0.8F, 3, 4,    4.5F,  5};
     IndexList list;
-    const auto times = race({[&] { cull(small_view, boxes, list); }, [&] { keep(Frustum::from_matrix(matrix, Depth::zero_to_one).valid()); },
-                             [&] { keep(frustum.shadow_casters(DirectionalLight{{0.3F, -1, 0.2F}}).valid()); },
-                             [&] { keep(frustum.shadow_casters(PointLight{{30, 200, 20}}).valid()); }});
-    const std::array labels = {"", "Making a frustum", "Making the sun's shadow volume", "Making a lamp's shadow volume"};
-    for (std::size_t i = 1; i < labels.size(); ++i) row({labels[i], figure(times[i] / 1e3), at_most(times[i] / times[0], 1) + " of culling 1,000 boxes"});
+    const auto times = race({[&] { cull(small_view, boxes, list); },
+                             [&] { keep(Frustum::from_matrix(matrix, Depth::zero_to_one).valid()); },
+                             [&] {
+                                 keep(frustum.shadow_casters(DirectionalLight{{0.3F, -1, 0.2F}}).valid());
+                             },
+                             [&] {
+                                 keep(frustum.shadow_casters(PointLight{{30, 200, 20}}).valid());
+                             }});
+    const std::array labels = {"", "Making a frustum", "Making the sun's shadow volume",
+                               "Making a lamp's shadow volume"};
+    for (std::size_t i = 1; i < labels.size(); ++i)
+        row({labels[i], figure(times[i] / 1e3), at_most(times[i] / times[0], 1) + " of culling 1,000 boxes"});
 }
 
 void whole_frame() {
@@ -89,9 +101,11 @@ void frames() {
 
     IndexList alone;
     IndexList together;
-    const auto times = race({[&] { cull(frustum, boxes, alone); }, [&] { cull(frustum, boxes, together, {.parallel = example::on_tbb}); }});
+    const auto times = race(
+        {[&] { cull(frustum, boxes, alone); }, [&] { cull(frustum, boxes, together, {.parallel = example::on_tbb}); }});
     expect_alike(together, alone, "one thread");
-    row({"1M boxes on oneTBB's threads", figure(times[1] / 1e3), at_least(times[0] / times[1], 1.7) + " as fast as one thread"});
+    row({"1M boxes on oneTBB's threads", figure(times[1] / 1e3),
+         at_least(times[0] / times[1], 1.7) + " as fast as one thread"});
 
     making_volumes(camera);
     whole_frame();

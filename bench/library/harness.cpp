@@ -67,7 +67,8 @@ void expect_alike(std::span<const std::uint32_t> ours, std::span<const std::uint
     std::vector<std::uint32_t> different;
     std::ranges::set_symmetric_difference(lists[0], lists[1], std::back_inserter(different));
     if (different.size() <= 1 + ours.size() / 2000) return;
-    fmt::print(stderr, "frusta kept {} and {} kept {}, of which {} differ\n", ours.size(), who, theirs.size(), different.size());
+    fmt::print(stderr, "frusta kept {} and {} kept {}, of which {} differ\n", ours.size(), who, theirs.size(),
+               different.size());
     std::exit(1);
 }
 

@@ -14,8 +14,12 @@ struct Table {
     void (*print)();
 };
 
-constexpr std::array<Table, 6> tables = {{{"arrays", bench::arrays}, {"single", bench::instances_and_single_tests}, {"scenes", bench::scenes},
-                                          {"sizes", bench::scene_sizes}, {"frames", bench::frames}, {"survey", bench::survey}}};
+constexpr std::array<Table, 6> tables = {{{"arrays", bench::arrays},
+                                          {"single", bench::instances_and_single_tests},
+                                          {"scenes", bench::scenes},
+                                          {"sizes", bench::scene_sizes},
+                                          {"frames", bench::frames},
+                                          {"survey", bench::survey}}};
 
 std::string processor() {
     std::ifstream info("/proc/cpuinfo");
@@ -31,14 +35,18 @@ int main(int argc, char** argv) {
     std::string chart_path;
     for (const std::string_view argument : std::span(argv + 1, argv + argc)) {
         const auto* table = std::ranges::find(tables, argument, &Table::name);
-        const auto* set = std::ranges::find(all_instruction_sets, argument, [](InstructionSet any) { return std::string_view(describe(any)); });
+        const auto* set = std::ranges::find(all_instruction_sets, argument,
+                                            [](InstructionSet any) { return std::string_view(describe(any)); });
         if (table != tables.end()) {
             chosen.push_back(*table);
         } else if (argument.ends_with(".svg")) {
             chart_path = argument;
         } else if (set == all_instruction_sets.end() || !use_instruction_set(*set)) {
-            fmt::print(stderr, "{} is not a table, an instruction set of this machine or a chart's name.\n"
-                               "usage: frusta_bench [arrays] [single] [scenes] [sizes] [frames] [survey] [AVX2|SSE4|portable] [CHART.svg]\n", argument);
+            fmt::print(stderr,
+                       "{} is not a table, an instruction set of this machine or a chart's name.\n"
+                       "usage: frusta_bench [arrays] [single] [scenes] [sizes] [frames] [survey] [AVX2|SSE4|portable] "
+                       "[CHART.svg]\n",
+                       argument);
             return 2;
         }
     }

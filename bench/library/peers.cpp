@@ -15,7 +15,8 @@
 namespace filament {
 class Culler {
 public:
-    static void intersects(unsigned char* flags, const Frustum& frustum, const math::float4* spheres, std::size_t count);
+    static void intersects(unsigned char* flags, const Frustum& frustum, const math::float4* spheres,
+                           std::size_t count);
     static void intersects(unsigned char* flags, const Frustum& frustum, const math::float3* centers,
                            const math::float3* half_extents, std::size_t count, std::size_t bit);
 };
@@ -63,7 +64,8 @@ BoxColumns Layouts::boxes_in_columns() const {
     return {a.data(), b.data(), c.data(), d.data(), e.data(), f.data(), a.size()};
 }
 
-Peers::Peers(const Layouts& world, const Frustum& frustum) : world_(world), planes_(planes_of(frustum)), list_(world.boxes.size() + 1) {}
+Peers::Peers(const Layouts& world, const Frustum& frustum)
+    : world_(world), planes_(planes_of(frustum)), list_(world.boxes.size() + 1) {}
 
 // The flags of a chunk stay in the first-level cache.
 template <class SetFlags>
@@ -111,7 +113,8 @@ Kept Peers::cglm_boxes() {
 Kept Peers::filament_spheres(Compaction compaction) {
     const filament::Frustum frustum = filament_frustum(planes_);
     return in_chunks(compaction, [&](unsigned char* flags, std::size_t first, std::size_t count) {
-        filament::Culler::intersects(flags, frustum, reinterpret_cast<const filament::math::float4*>(&world_.spheres[first]), count);
+        filament::Culler::intersects(flags, frustum,
+                                     reinterpret_cast<const filament::math::float4*>(&world_.spheres[first]), count);
         for (std::size_t i = 0; i < count; ++i) flags[i] &= 1;
     });
 }
@@ -120,8 +123,9 @@ Kept Peers::filament_boxes(Compaction compaction) {
     const filament::Frustum frustum = filament_frustum(planes_);
     return in_chunks(compaction, [&](unsigned char* flags, std::size_t first, std::size_t count) {
         std::fill_n(flags, count, 0);
-        filament::Culler::intersects(flags, frustum, reinterpret_cast<const filament::math::float3*>(&world_.centers[first]),
-                                     reinterpret_cast<const filament::math::float3*>(&world_.half_extents[first]), count, 0);
+        filament::Culler::intersects(
+            flags, frustum, reinterpret_cast<const filament::math::float3*>(&world_.centers[first]),
+            reinterpret_cast<const filament::math::float3*>(&world_.half_extents[first]), count, 0);
     });
 }
 
@@ -132,7 +136,8 @@ Kept Peers::vectorised_spheres(Compaction compaction) {
 #pragma GCC ivdep
         for (std::size_t i = first; i < first + count; ++i) {
             float least = 1e30F;
-            for (const auto& [n, offset] : planes) least = std::min(least, offset + n.x * s.x[i] + n.y * s.y[i] + n.z * s.z[i]);
+            for (const auto& [n, offset] : planes)
+                least = std::min(least, offset + n.x * s.x[i] + n.y * s.y[i] + n.z * s.z[i]);
             flags[i - first] = least >= -s.radius[i] ? 1 : 0;
         }
     });
@@ -147,7 +152,9 @@ Kept Peers::vectorised_centered_boxes(Compaction compaction) {
         for (std::size_t i = 0; i < count; ++i) {
             float least = 1e30F;
             for (const auto& [n, offset] : planes)
-                least = std::min(least, offset + n.x * c[0][i] + n.y * c[1][i] + n.z * c[2][i] + std::abs(n.x) * c[3][i] + std::abs(n.y) * c[4][i] + std::abs(n.z) * c[5][i]);
+                least =
+                    std::min(least, offset + n.x * c[0][i] + n.y * c[1][i] + n.z * c[2][i] + std::abs(n.x) * c[3][i] +
+                                        std::abs(n.y) * c[4][i] + std::abs(n.z) * c[5][i]);
             flags[i] = least >= 0 ? 1 : 0;
         }
     });
@@ -156,15 +163,19 @@ Kept Peers::vectorised_centered_boxes(Compaction compaction) {
 Kept Peers::vectorised_corner_boxes(Compaction compaction) {
     return in_chunks(compaction, [this](unsigned char* __restrict flags, std::size_t first, std::size_t count) {
         const Planes planes = planes_;
-        const auto column = [&](float slope, std::size_t axis) { return &world_.box_columns[slope > 0 ? axis + 3 : axis][first]; };
+        const auto column = [&](float slope, std::size_t axis) {
+            return &world_.box_columns[slope > 0 ? axis + 3 : axis][first];
+        };
         std::array<std::array<const float*, 3>, 6> corners;
-        for (std::size_t k = 0; k < 6; ++k) corners[k] = {column(planes[k].normal.x, 0), column(planes[k].normal.y, 1), column(planes[k].normal.z, 2)};
+        for (std::size_t k = 0; k < 6; ++k)
+            corners[k] = {column(planes[k].normal.x, 0), column(planes[k].normal.y, 1), column(planes[k].normal.z, 2)};
 #pragma GCC ivdep
         for (std::size_t i = 0; i < count; ++i) {
             float least = 1e30F;
             for (std::size_t k = 0; k < 6; ++k) {
                 const auto& [n, offset] = planes[k];
-                least = std::min(least, offset + n.x * corners[k][0][i] + n.y * corners[k][1][i] + n.z * corners[k][2][i]);
+                least =
+                    std::min(least, offset + n.x * corners[k][0][i] + n.y * corners[k][1][i] + n.z * corners[k][2][i]);
             }
             flags[i] = least >= 0 ? 1 : 0;
         }

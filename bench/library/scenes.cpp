@@ -25,7 +25,9 @@ struct World {
     double rest_goal;
 };
 
-Box shifted(const Box& box, float step) { return {{box.min.x + step, box.min.y, box.min.z}, {box.max.x + step, box.max.y, box.max.z}}; }
+Box shifted(const Box& box, float step) {
+    return {{box.min.x + step, box.min.y, box.min.z}, {box.max.x + step, box.max.y, box.max.z}};
+}
 
 // Buildings around real places, on a flat map in kilometres, seen from above Europe. Empty without the data.
 World places() {
@@ -34,16 +36,22 @@ World places() {
     std::vector<std::array<double, 2>> towns;
     file.ignore(100, '\n');
     char comma = 0;
-    for (double latitude = 0, longitude = 0; file >> latitude >> comma >> longitude;) towns.push_back({111 * longitude, -111 * latitude});
+    for (double latitude = 0, longitude = 0; file >> latitude >> comma >> longitude;)
+        towns.push_back({111 * longitude, -111 * latitude});
     if (towns.empty()) return {};
     worlds::Random random(1);
     std::vector<Box> boxes(million);
     for (std::size_t i = 0; i < million; ++i) {
         const auto& [x, z] = towns[i * towns.size() / million];
-        const Vec3 corner = {static_cast<float>(x + random.uniform(-2, 2)), 0, static_cast<float>(z + random.uniform(-2, 2))};
+        const Vec3 corner = {static_cast<float>(x + random.uniform(-2, 2)), 0,
+                             static_cast<float>(z + random.uniform(-2, 2))};
         boxes[i] = {corner, {corner.x + 0.1F, static_cast<float>(random.uniform(0.01, 0.2)), corner.z + 0.1F}};
     }
-    const Camera camera = {.position = {-600, 20, -4400}, .direction = {1, -0.05, -0.6}, .vertical_fov = 1.05, .aspect = 16.0 / 9, .near_distance = 1};
+    const Camera camera = {.position = {-600, 20, -4400},
+                           .direction = {1, -0.05, -0.6},
+                           .vertical_fov = 1.05,
+                           .aspect = 16.0 / 9,
+                           .near_distance = 1};
     return {"places", boxes, Frustum::from_camera(worlds::keeping(0.1, boxes, camera)), 20};
 }
 
@@ -51,7 +59,8 @@ struct Loaded {
     Scene scene;
     std::vector<Handle> handles;
 
-    explicit Loaded(std::span<const Box> boxes, std::pmr::memory_resource* memory = std::pmr::get_default_resource()) : scene(memory) {
+    explicit Loaded(std::span<const Box> boxes, std::pmr::memory_resource* memory = std::pmr::get_default_resource())
+        : scene(memory) {
         handles.reserve(boxes.size());
         for (const Box& box : boxes) handles.push_back(scene.add(box, static_cast<std::uint32_t>(handles.size())));
         scene.optimize();
@@ -61,7 +70,8 @@ struct Loaded {
 // Every `step`-th object moves in each frame, in a scene and in an array.
 class Motion {
 public:
-    Motion(const World& world, std::size_t step) : world_(world), step_(step), loaded_(world.boxes), array_(world.boxes) {
+    Motion(const World& world, std::size_t step)
+        : world_(world), step_(step), loaded_(world.boxes), array_(world.boxes) {
         for (std::size_t i = 0; i < array_.size(); i += step) {
             handles_.push_back(loaded_.handles[i]);
             places_.push_back(shifted(array_[i], 0.05F));
@@ -124,7 +134,8 @@ void churn(const World& world, double flat_scan) {
     }
     const Loaded fresh(boxes);
     IndexList fresh_list;
-    const auto times = race({[&] { loaded.scene.cull(world.frustum, list); }, [&] { fresh.scene.cull(world.frustum, fresh_list); }});
+    const auto times =
+        race({[&] { loaded.scene.cull(world.frustum, list); }, [&] { fresh.scene.cull(world.frustum, fresh_list); }});
     expect_alike(list, fresh_list, "a fresh build");
     const double worst = std::ranges::max(frames);
     print(world, "Churn, the median frame", median(frames), at_most(median(frames) / flat_scan, 2), "");
@@ -148,11 +159,13 @@ void million_rows(const World& world) {
     IndexList flat_list;
     const double inserted = race({[&] { bullet->cull(planes); }})[0];
     bullet->optimize();
-    const auto rest = race({[&] { loaded.scene.cull(world.frustum, list); }, [&] { cull(world.frustum, world.boxes, flat_list); }, [&] { bullet->cull(planes); }});
+    const auto rest = race({[&] { loaded.scene.cull(world.frustum, list); },
+                            [&] { cull(world.frustum, world.boxes, flat_list); }, [&] { bullet->cull(planes); }});
     expect_alike(list, flat_list, "the flat scan");
     expect_alike(list, bullet->cull(planes), "Bullet");
     const double bullet_query = std::min(inserted, rest[2]);
-    print(world, "At rest", rest[0], at_least(rest[1] / rest[0], world.rest_goal), at_least(bullet_query / rest[0], 200));
+    print(world, "At rest", rest[0], at_least(rest[1] / rest[0], world.rest_goal),
+          at_least(bullet_query / rest[0], 200));
 
     float step = 0.05F;
     const double bullet_frame = race({[&] {
@@ -161,7 +174,8 @@ void million_rows(const World& world) {
         bullet->cull(planes);
     }})[0];
     const auto tenth = Motion(world, 10).time();
-    print(world, "A tenth moving", tenth[0], at_least(tenth[1] / tenth[0], 2.5), at_least(bullet_frame / tenth[0], 100));
+    print(world, "A tenth moving", tenth[0], at_least(tenth[1] / tenth[0], 2.5),
+          at_least(bullet_frame / tenth[0], 100));
     const auto all = Motion(world, 1).time();
     print(world, "All moving", all[0], at_most(all[0] / all[1], 1.25), "");
     churn(world, rest[1]);
@@ -176,7 +190,6 @@ World cloud_of(std::size_t count) {
     const std::vector<Box> boxes = worlds::cloud(count);
     return {"cloud", boxes, Frustum::from_camera(worlds::cloud_camera(0.1, boxes)), 10};
 }
-
 
 struct Meter : std::pmr::memory_resource {
     std::size_t bytes = 0;
@@ -200,14 +213,16 @@ void size_row(std::size_t count) {
     const double build = nanoseconds([&] { loaded.emplace(world.boxes, &meter); });
     IndexList list;
     IndexList flat_list;
-    const auto rest = race({[&] { loaded->scene.cull(world.frustum, list); }, [&] { cull(world.frustum, world.boxes, flat_list); }});
+    const auto rest =
+        race({[&] { loaded->scene.cull(world.frustum, list); }, [&] { cull(world.frustum, world.boxes, flat_list); }});
     expect_alike(list, flat_list, "the flat scan");
     const auto objects = static_cast<double>(count);
     const auto moving = [&](std::size_t step) {
         const auto times = Motion(world, step).time();
         return figure(times[0] / times[1]) + "x";
     };
-    row({count_name(count), figure(rest[0] / 1e3), at_most(rest[0] / rest[1], 1.2), moving(10), moving(1), figure(build / objects),
+    row({count_name(count), figure(rest[0] / 1e3), at_most(rest[0] / rest[1], 1.2), moving(10), moving(1),
+         figure(build / objects),
          figure(static_cast<double>(meter.peak) / objects) + (count >= million ? " (limit 56)" : "")});
 }
 
@@ -223,7 +238,8 @@ void scenes() {
 
 void scene_sizes() {
     heading("Scenes of every size, on the cloud",
-            {"Boxes", "Query, microseconds", "Over a flat scan: at rest", "A tenth moving", "All moving", "Build, ns an object", "Peak bytes an object"});
+            {"Boxes", "Query, microseconds", "Over a flat scan: at rest", "A tenth moving", "All moving",
+             "Build, ns an object", "Peak bytes an object"});
     for (const std::size_t count : {100, 300, 1000, 10000, 100000, 1000000, 16000000}) size_row(count);
 }
 

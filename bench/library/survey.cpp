@@ -1,2 +1,4 @@
 #include "harness.hpp"
-namespace frusta::bench { void survey() {} }
+namespace frusta::bench {
+void survey() {}
+} // namespace frusta::bench
