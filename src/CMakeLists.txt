@@ -49,4 +49,6 @@ if(MSVC)
   target_compile_options(frusta PRIVATE /fp:precise)
 else()
   target_compile_options(frusta PRIVATE -fno-fast-math -fno-math-errno -ffp-contract=off)
+  # The kernels are vectors already. What is left of their loops is too short to gain.
+  set_source_files_properties(kernels/kernels.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 endif()

@@ -25,7 +25,23 @@ Status check_lengths(Views views, const Bounds& bounds, const CullOptions& optio
     return match ? Status::ok : Status::length_mismatch;
 }
 
-// Goes through the bounds in chunks that stay in the cache while every view and rule reads them.
+// A chunk stays in the cache while every view and rule reads it, and its list is made before prefetching runs dry.
+constexpr std::size_t chunk_size = 1024;
+using ChunkBits = std::array<Word, words_for(chunk_size)>;
+
+// Calls visit(first, count). The first chunk is cut short if that lets the others' loads stay within cache lines.
+template <class Visit>
+void for_chunks(const Bounds& bounds, std::size_t first, std::size_t end, Visit visit) {
+    const bool columns = bounds.layout == Bounds::Layout::columns;
+    const std::size_t step = columns ? sizeof(float) : sizeof(Sphere);
+    const auto address = columns ? reinterpret_cast<std::uintptr_t>(bounds.columns[0])
+                                 : reinterpret_cast<std::uintptr_t>(bounds.structs);
+    const std::size_t past_line = end - first > 2 * chunk_size ? (address + first * step) % 64 / step : 0;
+    for (std::size_t count = chunk_size - past_line; first < end; first += count, count = chunk_size)
+        visit(first, std::min(count, end - first));
+}
+
+// Any views, rules and output, over a range of the bounds.
 class Pass {
 public:
     Pass(Views views, const Bounds& bounds, const Output& output, const CullOptions& options, Results& results)
@@ -34,45 +50,59 @@ public:
     }
 
     void run(std::uint32_t task, std::size_t first, std::size_t end) const {
-        if (views_.size() == 1 && output_.form == Form::bit_mask && output_.words.size() * 64 >= bounds_.count &&
-            !rules_[0].applies(layers_.count != 0)) {
-            const Destination bits = {.words = output_.words.data() + first / 64};
-            results_.count(task, 0, kernels().scan(planes(0), bounds_, first, end - first, bits));
+        if (output_.form == Form::bit_mask && output_.words.size() >= words_for(bounds_.count) &&
+            !rules_[0].has_filter()) {
+            const std::span<Word> bits = output_.words.subspan(first / run_size, words_for(end - first));
+            test(0, bounds_, first, first, end - first, bits);
+            results_.count(task, 0, kernels().count_bits(bits));
         } else if (views_.size() == 1) {
-            for (; first < end; first += chunk_size)
-                cull_chunk(task, 0, bounds_, first, 0, std::min(chunk_size, end - first));
+            for_chunks(bounds_, first, end, [&](std::size_t start, std::size_t count) {
+                cull_chunk(task, 0, bounds_, start, start, count);
+            });
         } else {
-            for (; first < end; first += stage_size) cull_staged(task, first, std::min(stage_size, end - first));
+            for_chunks(bounds_, first, end,
+                       [&](std::size_t start, std::size_t count) { cull_staged(task, start, count); });
         }
     }
 
 private:
-    static constexpr std::size_t chunk_size = 2048;
-
-    const PlaneSet& planes(std::size_t view) const { return views_.frustum(view).culling_planes(); }
-
-    void cull_staged(std::uint32_t task, std::size_t first, std::size_t count) const {
-        Stage stage;
-        const Bounds staged = kernels().stage(bounds_, first, count, stage);
-        for (std::size_t view = 0; view < views_.size(); ++view) cull_chunk(task, view, staged, 0, first, count);
+    // Tests `source` from `first` on, which is the caller's bound `index`.
+    void test(std::size_t view, const Bounds& source, std::size_t first, std::size_t index, std::size_t count,
+              std::span<Word> bits) const {
+        kernels().scan(views_.frustum(view).culling_planes(), source, first, count, bits.data());
+        rules_[view].keep_layers(
+            layers_.count == 0 ? layers_
+                               : Strided<std::uint32_t>(layers_.data + index * layers_.stride, count, layers_.stride),
+            bits);
     }
 
-    // Tests `source` from `first` on. Its bound 0 is the caller's bound `base`.
-    void cull_chunk(std::uint32_t task, std::size_t view, const Bounds& source, std::size_t first, std::size_t base,
+    void cull_chunk(std::uint32_t task, std::size_t view, const Bounds& source, std::size_t first, std::size_t index,
                     std::size_t count) const {
-        std::array<std::uint32_t, chunk_size + list_padding> indices;
-        const bool ruled = rules_[view].applies(layers_.count != 0);
-        const auto first_index = static_cast<std::uint32_t>(ruled ? first : base + first);
-        std::size_t kept = kernels().scan(planes(view), source, first, count, {indices.data(), first_index});
-        if (ruled) {
-            Strided<std::uint32_t> layers = layers_;
-            if (layers.count != 0) layers.data += base * layers.stride;
-            kept = rules_[view].apply({&source, base, nullptr, results_.overflow(task)}, layers, indices.data(), kept);
-            if (base != 0)
-                std::for_each_n(indices.begin(), kept,
-                                [base](std::uint32_t& i) { i += static_cast<std::uint32_t>(base); });
+        ChunkBits words;
+        const std::span bits = std::span(words).first(words_for(count));
+        test(view, source, first, index, count, bits);
+        std::array<std::uint32_t, chunk_size + list_padding> list;
+        const bool filtered = rules_[view].has_filter();
+        std::size_t kept =
+            kernels().list_indices(bits, static_cast<std::uint32_t>(filtered ? first : index), list.data());
+        if (filtered) {
+            const auto shift = static_cast<std::uint32_t>(index - first);
+            kept = rules_[view].narrow({&source, shift, nullptr, results_.overflow(task)}, list.data(), kept);
+            for (std::size_t i = 0; i < kept && shift != 0; ++i) list[i] += shift;
         }
-        results_.append(task, view, {indices.data(), kept});
+        results_.append(task, view, {list.data(), kept});
+    }
+
+    void cull_staged(std::uint32_t task, std::size_t first, std::size_t count) const {
+        static_assert(chunk_size <= stage_size);
+        Stage stage;
+        const Bounds staged = kernels().stage(bounds_, first, count, stage);
+        for (std::size_t view = 0; view < views_.size(); ++view) {
+            // Memory delivers the next chunk while the views work on this one.
+            const std::size_t share = chunk_size / views_.size();
+            kernels().fetch(bounds_, first + count + view * share, share);
+            cull_chunk(task, view, staged, 0, first, count);
+        }
     }
 
     Views views_;
@@ -105,7 +135,14 @@ CullResult cull(Views views, const Bounds& bounds, const Output& output, const C
 
     IndexList& list = output.lists[0];
     list.overwrite(bounds.count, [&](std::uint32_t* indices) {
-        return kernels().scan(views.frustum(0).culling_planes(), bounds, 0, bounds.count, {indices});
+        std::size_t kept = 0;
+        for_chunks(bounds, 0, bounds.count, [&](std::size_t first, std::size_t count) {
+            ChunkBits bits;
+            kernels().scan(views.frustum(0).culling_planes(), bounds, first, count, bits.data());
+            kept += kernels().list_indices({bits.data(), words_for(count)}, static_cast<std::uint32_t>(first),
+                                           indices + kept);
+        });
+        return kept;
     });
     return {Status::ok, list.size()};
 }

@@ -45,7 +45,7 @@ Verdict judge(const Frustum& frustum, const Bound& bound, const Rules& rules, st
     const Bounds one = std::span(&bound, 1);
     const RuleSet rule_set(frustum, &measured);
     std::array<std::uint32_t, 1 + list_padding> list = {};
-    if (rule_set.apply({&one, 0, nullptr, nullptr}, {}, list.data(), 1) == 0) {
+    if (rule_set.narrow({&one, 0, nullptr, nullptr}, list.data(), 1) == 0) {
         const Measures measures = kernels().measure(rule_set.filter(), one);
         if (measures.nearest > rules.max_distance)
             return {Reason::too_far, {}, {}, measures.nearest - rules.max_distance};

@@ -28,20 +28,4 @@ RuleSet::RuleSet(const Frustum& frustum, const Rules* rules) : filter_() {
                        !filter_.thresholds.empty();
 }
 
-std::size_t RuleSet::apply(const Subjects& subjects, Strided<std::uint32_t> layers, std::uint32_t* indices,
-                           std::size_t count) const {
-    const std::uint32_t wanted = filter_.rules->layers;
-    if (wanted == 0) return 0;
-    if (layers.count != 0 && wanted != all_layers) {
-        std::size_t kept = 0;
-        for (std::size_t i = 0; i < count; ++i) {
-            const std::uint32_t index = indices[i];
-            indices[kept] = index;
-            kept += (layers[index] & wanted) != 0 ? 1 : 0;
-        }
-        count = kept;
-    }
-    return has_filter() ? kernels().filter(filter_, subjects, indices, count) : count;
-}
-
 } // namespace frusta::detail

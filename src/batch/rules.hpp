@@ -4,6 +4,9 @@
 #include "frusta/cull.hpp"
 #include "kernels/kernels.hpp"
 
+#include <algorithm>
+#include <span>
+
 namespace frusta::detail {
 
 class RuleSet {
@@ -12,17 +15,20 @@ public:
     RuleSet(const Frustum& frustum, const Rules* rules);
 
     const Filter& filter() const { return filter_; }
+    // Whether a list has to go through narrow().
     bool has_filter() const { return filter_.rules->exact || filter_.measures; }
 
-    // Whether apply() can change a list.
-    bool applies(bool objects_have_layers) const {
+    // Clears the bits of the objects outside the view's layers. `layers` is empty if every object is in all of them.
+    void keep_layers(Strided<std::uint32_t> layers, std::span<Word> bits) const {
         const std::uint32_t wanted = filter_.rules->layers;
-        return (objects_have_layers && wanted != all_layers) || wanted == 0 || has_filter();
+        if (wanted == 0) std::ranges::fill(bits, 0);
+        if (wanted != all_layers && layers.count != 0) kernels().keep_layers(layers, wanted, bits.data());
     }
 
-    // Narrows a list of indices into the subjects and their layers, which may be absent. It needs list_padding.
-    std::size_t apply(const Subjects& subjects, Strided<std::uint32_t> layers, std::uint32_t* indices,
-                      std::size_t count) const;
+    // Narrows a list of indices into the subjects, in place. It needs list_padding.
+    std::size_t narrow(const Subjects& subjects, std::uint32_t* indices, std::size_t count) const {
+        return has_filter() ? kernels().filter(filter_, subjects, indices, count) : count;
+    }
 
 private:
     Filter filter_;

@@ -6,15 +6,18 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <functional>
+#include <numeric>
 
 // The kernels keep vectors in arrays, so their size has to be known.
+#ifndef HWY_DISABLED_TARGETS
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#endif
 #define HWY_COMPILE_ALL_ATTAINABLE
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/kernels.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include "kernels/shared.hpp"
@@ -26,6 +29,7 @@ namespace {
 // Each builds on those before it.
 // clang-format off
 #include "kernels/simd/lanes.hpp"
+#include "kernels/simd/lists.hpp"
 #include "kernels/simd/plane_tests.hpp"
 #include "kernels/simd/single.hpp"
 #include "kernels/simd/readers.hpp"
@@ -36,18 +40,25 @@ namespace {
 #include "kernels/simd/walk.hpp"
 // clang-format on
 
-constexpr Kernels table = {test_sphere<Part::some>,
-                           test_box<Part::some>,
-                           test_oriented<Part::some>,
-                           test_sphere<Part::all>,
-                           test_box<Part::all>,
-                           test_oriented<Part::all>,
-                           scan,
-                           stage,
-                           filter,
-                           measure,
-                           open_node,
-                           walk_cell};
+constexpr Kernels table = {
+    .intersects_sphere = test_sphere<Part::some>,
+    .intersects_box = test_box<Part::some>,
+    .intersects_oriented = test_oriented<Part::some>,
+    .contains_sphere = test_sphere<Part::all>,
+    .contains_box = test_box<Part::all>,
+    .contains_oriented = test_oriented<Part::all>,
+    .scan = scan,
+    .keep_layers = keep_layers,
+    .list_indices = list_indices,
+    .list_ids = list_ids,
+    .count_bits = count_bits,
+    .fetch = fetch,
+    .stage = stage,
+    .filter = filter,
+    .measure = measure,
+    .open_node = open_node,
+    .walk_cell = walk_cell,
+};
 
 } // namespace
 } // namespace frusta::detail::HWY_NAMESPACE

@@ -5,10 +5,12 @@
 #include "frusta/frustum.hpp"
 #include "frusta/instruction_set.hpp"
 #include "frusta/view.hpp"
+#include "kernels/prefetch.hpp"
 #include "kernels/tree.hpp"
 
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -18,20 +20,28 @@ namespace frusta::detail {
 // Kernels store whole vectors, so a list of indices needs this much room past its last entry.
 inline constexpr std::size_t list_padding = 16;
 
-// Where a scan reports: to `words` as bits from the first object scanned if that is set, else to `indices`.
-struct Destination {
-    std::uint32_t* indices = nullptr;
-    std::uint32_t first_index = 0;      // what to report for the first object scanned
-    const std::uint32_t* ids = nullptr; // if set, reported instead; readable to a multiple of 64
-    std::uint64_t* words = nullptr;
-};
+// Tests give a bit for each object, in words of this many, and lists are made from the bits afterwards. Done together,
+// each store's address would wait for a test, and processors that do not guess addresses would stall every later load.
+inline constexpr std::size_t run_size = 64;
+using Word = std::uint64_t;
+constexpr std::size_t words_for(std::size_t objects) { return (objects + run_size - 1) / run_size; }
+
+template <class Bits>
+std::size_t take_lowest(Bits& bits) {
+    const auto lowest = static_cast<std::size_t>(std::countr_zero(bits));
+    bits &= bits - 1;
+    return lowest;
+}
+
+using BlockBits = std::array<Word, words_for(block_size)>;
+using CellBits = std::array<BlockBits, fan>;
 
 // Bounds of any layout, copied into the columns that the tests read.
 template <std::size_t Count>
 struct alignas(64) Columns {
     std::array<std::array<float, Count>, 6> column;
 };
-inline constexpr std::size_t stage_size = 512;
+inline constexpr std::size_t stage_size = 1024;
 using Stage = Columns<stage_size>;
 
 // A view's rules, ready for the kernels.
@@ -68,9 +78,17 @@ struct Kernels {
     bool (*contains_box)(const PlaneSet& inner, const Box& box);
     bool (*contains_oriented)(const PlaneSet& inner, const OrientedBox& box);
 
-    // Tests bounds from `first` on, and returns how many it kept.
-    std::size_t (*scan)(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count,
-                        const Destination& destination);
+    // Sets a bit for each of `count` bounds from `first` on that passes the planes, and clears the others.
+    void (*scan)(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count, Word* bits);
+    // Clears the bits of the objects that are in none of the wanted layers.
+    void (*keep_layers)(Strided<std::uint32_t> layers, std::uint32_t wanted, Word* bits);
+    // List first + i, or ids[i], for each set bit i of at most 64 words, and return how many there are.
+    std::size_t (*list_indices)(std::span<const Word> bits, std::uint32_t first, std::uint32_t* list);
+    std::size_t (*list_ids)(std::span<const Word> bits, const std::uint32_t* ids, std::uint32_t* list);
+    std::size_t (*count_bits)(std::span<const Word> bits);
+
+    // Asks memory for bounds that will be read soon. They need not exist.
+    void (*fetch)(const Bounds& bounds, std::size_t first, std::size_t count);
     // Copies at most stage_size bounds, and returns them as spheres or boxes in columns.
     Bounds (*stage)(const Bounds& bounds, std::size_t first, std::size_t count, Stage& stage);
 
@@ -80,9 +98,8 @@ struct Kernels {
 
     // Returns the children in view, among `children`, and sets the planes that each crosses.
     std::uint32_t (*open_node)(const PlaneSet& planes, const Node& node, std::uint32_t children, PlaneMasks& crossed);
-    // Lists the objects of a cell that pass the planes it crosses.
-    std::size_t (*walk_cell)(const PlaneSet& planes, const Cell& cell, std::uint32_t crossed, Report report,
-                             std::uint32_t* list);
+    // Tests a cell against the planes that it crosses. Returns the blocks in view, and sets the bits of those only.
+    std::uint32_t (*walk_cell)(const PlaneSet& planes, const Cell& cell, std::uint32_t crossed, CellBits& bits);
 };
 
 // Null if this machine or build lacks the set.

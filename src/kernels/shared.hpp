@@ -4,13 +4,6 @@
 #include <array>
 #include <cstdint>
 
-// Vectors in a small array stay in registers only if the loops over it are unrolled, which -O2 would not do.
-#if defined(__GNUC__)
-#define FRUSTA_UNROLL _Pragma("GCC unroll 16")
-#else
-#define FRUSTA_UNROLL
-#endif
-
 namespace frusta::detail {
 
 alignas(64) inline constexpr auto set_bit_positions = [] {

@@ -55,7 +55,4 @@ struct Cell {
     std::uint32_t block_count() const { return (used + block_size - 1) / block_size; }
 };
 
-// What a walk lists for each object: its id, or its place in the cell, block by block.
-enum class Report { ids, places };
-
 } // namespace frusta::detail

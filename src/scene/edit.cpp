@@ -2,6 +2,7 @@
 #include "frusta/scene.hpp"
 #include "frusta/transform.hpp"
 #include "geometry/extent.hpp"
+#include "kernels/prefetch.hpp"
 #include "scene/state.hpp"
 
 #include <bit>
@@ -90,38 +91,91 @@ bool start_moving(SceneState& scene, Handle handle, const Bound& bound) {
     return true;
 }
 
-// Stores to bytes may change anything, so this holds copies of what each move reads.
 template <class Bound>
-class MoverWriter {
-public:
-    explicit MoverWriter(const SceneState& scene)
-        : pages_(scene.slots.pages()), blocks_(scene.pool.blocks()), used_(scene.slots.used()), frame_(scene.frame) {}
+float* mover_at(Block& block, Place place) {
+    return &block.values[place % block_size * floats_in(is_sphere<Bound>)];
+}
 
-    // False unless the handle is current and its object is a mover of this kind.
-    bool write(Handle handle, const Bound& bound) const {
-        if (handle.index >= used_) return false;
-        const Slot slot = slot_at(handle.index);
-        if (slot.tag != Slot::tag_for(handle.generation, moving_home<Bound>)) return false;
-        Block& block = *blocks_[slot.place / block_size];
-        std::memcpy(&block.values[slot.place % block_size * floats_in(is_sphere<Bound>)], &bound, sizeof bound);
-        block.moved[slot.place % block_size] = frame_;
-        return true;
-    }
+template <class Bound>
+bool is_mover(const SceneState& scene, Handle handle) {
+    return handle.index < scene.slots.used() &&
+           scene.slots[handle.index].tag == Slot::tag_for(handle.generation, moving_home<Bound>);
+}
 
-private:
-    const Slot& slot_at(std::uint32_t index) const {
-        return pages_[index / SlotTable::page_size][index % SlotTable::page_size];
-    }
-
-    Slot* const* pages_;
-    Block* const* blocks_;
-    std::uint32_t used_;
-    std::uint8_t frame_;
-};
+// Writes movers that are next to each other in one block.
+template <class Bound>
+void write_movers(SceneState& scene, Place first, const Bound* bounds, std::size_t count) {
+    Block& block = scene.pool.block_at(first);
+    const std::uint8_t frame = scene.frame;
+    std::memcpy(mover_at<Bound>(block, first), bounds, count * sizeof(Bound));
+    std::fill_n(&block.moved[first % block_size], count, frame);
+}
 
 template <class Bound>
 bool move(SceneState* scene, Handle handle, const Bound& bound) {
-    return scene != nullptr && (MoverWriter<Bound>(*scene).write(handle, bound) || start_moving(*scene, handle, bound));
+    if (scene == nullptr) return false;
+    if (!is_mover<Bound>(*scene, handle)) return start_moving(*scene, handle, bound);
+    write_movers(*scene, scene->slots[handle.index].place, &bound, 1);
+    return true;
+}
+
+// A batch looks up a group of handles before it writes any bound, so that the cache misses overlap.
+constexpr std::size_t group_size = 64;
+
+// Whether the handles have slots in a row, and places in a row: so it is where everything moves. The first is a
+// mover's.
+bool are_in_a_row(const SceneState& scene, std::span<const Handle> handles) {
+    const std::uint32_t first = handles[0].index;
+    const auto last = static_cast<std::uint32_t>(first + handles.size() - 1);
+    if (handles.back().index != last || last >= scene.slots.used() ||
+        first / SlotTable::page_size != last / SlotTable::page_size)
+        return false;
+    const Slot* slots = &scene.slots[first];
+    std::uint32_t different = 0;
+    for (std::uint32_t i = 0; i < handles.size(); ++i)
+        different |= (handles[i].index - i - first) | (slots[i].place - i - slots[0].place) |
+                     (slots[i].tag ^ Slot::tag_for(handles[i].generation, slots[0].home()));
+    prefetch(slots, 2 * group_size * sizeof(Slot), group_size * sizeof(Slot));
+    return different == 0;
+}
+
+// Writes the bounds up to the first handle that is not a mover's, and returns how many that is.
+template <class Bound>
+std::size_t move_group(SceneState& scene, std::span<const Handle> handles, const Bound* bounds) {
+    if (!is_mover<Bound>(scene, handles[0])) return 0;
+    const Place first = scene.slots[handles[0].index].place;
+    handles = handles.first(std::min<std::size_t>({handles.size(), group_size, block_size - first % block_size}));
+    prefetch(handles.data(), 2 * group_size * sizeof(Handle), group_size * sizeof(Handle));
+    prefetch(bounds, 2 * group_size * sizeof(Bound), group_size * sizeof(Bound));
+    if (are_in_a_row(scene, handles)) {
+        write_movers(scene, first, bounds, handles.size());
+        return handles.size();
+    }
+
+    std::array<Place, group_size> places;
+    std::uint32_t count = 0;
+    Place out_of_row = 0;
+    for (; count < handles.size() && is_mover<Bound>(scene, handles[count]); ++count) {
+        places[count] = scene.slots[handles[count].index].place;
+        out_of_row |= places[count] - count - first;
+    }
+    if (out_of_row == 0) {
+        write_movers(scene, first, bounds, count);
+        return count;
+    }
+    std::array<Block*, group_size> blocks;
+    for (std::size_t i = 0; i < count; ++i) {
+        blocks[i] = &scene.pool.block_at(places[i]);
+        prefetch(mover_at<Bound>(*blocks[i], places[i]), 0, 1);
+    }
+    const std::uint8_t frame = scene.frame;
+    for (std::size_t i = 0; i < count; ++i) {
+        Block& block = *blocks[i];
+        const Place place = places[i];
+        std::memcpy(mover_at<Bound>(block, place), &bounds[i], sizeof(Bound));
+        block.moved[place % block_size] = frame;
+    }
+    return count;
 }
 
 EditResult result_with(std::size_t stale) { return {stale == 0 ? Status::ok : Status::stale_handle, stale}; }
@@ -130,12 +184,11 @@ template <class Bound>
 EditResult move(SceneState* scene, std::span<const Handle> handles, std::span<const Bound> bounds) {
     if (handles.size() != bounds.size()) return {Status::length_mismatch};
     if (scene == nullptr) return result_with(handles.size());
-    const MoverWriter<Bound> writer(*scene);
     std::size_t stale = 0;
-    for (std::size_t i = 0; i < handles.size(); ++i) {
-        if (!writer.write(handles[i], bounds[i])) [[unlikely]] {
-            stale += start_moving(*scene, handles[i], bounds[i]) ? 0 : 1;
-        }
+    for (std::size_t i = 0; i < handles.size();) {
+        const std::size_t written = move_group(*scene, handles.subspan(i), &bounds[i]);
+        if (written == 0) stale += start_moving(*scene, handles[i], bounds[i]) ? 0 : 1;
+        i += std::max<std::size_t>(written, 1);
     }
     return result_with(stale);
 }

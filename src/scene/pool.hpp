@@ -24,7 +24,6 @@ public:
     ~BlockPool();
 
     Block& block_at(Place place) const { return *blocks_[place / block_size]; }
-    Block* const* blocks() const { return blocks_.data(); }
 
     void reserve(std::size_t blocks);
 

@@ -7,7 +7,6 @@
 #include "scene/state.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <optional>
 
 namespace frusta {
@@ -24,20 +23,25 @@ std::size_t part_count(const SceneState& scene) {
     return scene.tree.cells().size() + scene.movers[0].block_count() + scene.movers[1].block_count();
 }
 
-// Calls visit(cell, crossed planes) for the cells in view.
+// Calls visit(block, whether it holds spheres, bits) for the blocks of the tree that may have objects in view.
 template <class Visit>
-void for_cells(const SceneState& scene, const PlaneSet& planes, Range parts, Visit visit) {
+void for_resting(const SceneState& scene, const PlaneSet& planes, Range parts, Visit visit) {
     const auto cells = scene.tree.cells();
     const std::size_t end = std::min(parts.end, cells.size());
     for (std::size_t base = parts.first / fan * fan; base < end; base += fan) {
         const std::uint32_t from_first = ~0U << (std::max(parts.first, base) - base);
         const std::uint32_t before_end = (1U << std::min<std::size_t>(end - base, fan)) - 1;
         PlaneMasks crossed;
-        for (std::uint32_t rest =
-                 kernels().open_node(planes, scene.tree.top_node(base / fan), from_first & before_end, crossed);
-             rest != 0; rest &= rest - 1) {
-            const auto child = static_cast<std::size_t>(std::countr_zero(rest));
-            visit(cells[base + child], crossed[child]);
+        std::uint32_t in_view =
+            kernels().open_node(planes, scene.tree.top_node(base / fan), from_first & before_end, crossed);
+        while (in_view != 0) {
+            const std::size_t child = take_lowest(in_view);
+            const Cell& cell = cells[base + child];
+            CellBits bits;
+            for (std::uint32_t blocks = kernels().walk_cell(planes, cell, crossed[child], bits); blocks != 0;) {
+                const std::size_t block = take_lowest(blocks);
+                visit(*cell.blocks[block], cell.spheres, std::span(bits[block]));
+            }
         }
     }
 }
@@ -54,14 +58,20 @@ void for_movers(const SceneState& scene, Range parts, Visit visit) {
     }
 }
 
+std::span<Word> scan(const PlaneSet& planes, const Bounds& bounds, BlockBits& bits) {
+    kernels().scan(planes, bounds, 0, bounds.count, bits.data());
+    return {bits.data(), words_for(bounds.count)};
+}
+
 std::size_t list_ids(const SceneState& scene, const PlaneSet& planes, std::uint32_t* list) {
     const Range everything = {0, part_count(scene)};
     std::size_t kept = 0;
-    for_cells(scene, planes, everything, [&](const Cell& cell, std::uint32_t crossed) {
-        kept += kernels().walk_cell(planes, cell, crossed, Report::ids, list + kept);
+    for_resting(scene, planes, everything, [&](const Block& block, bool /*spheres*/, std::span<Word> bits) {
+        kept += kernels().list_ids(bits, block.ids.data(), list + kept);
     });
     for_movers(scene, everything, [&](const Block& block, const Bounds& bounds) {
-        kept += kernels().scan(planes, bounds, 0, bounds.count, {list + kept, 0, block.ids.data()});
+        BlockBits bits;
+        kept += kernels().list_ids(scan(planes, bounds, bits), block.ids.data(), list + kept);
     });
     return kept;
 }
@@ -84,60 +94,36 @@ public:
     }
 
     void run(std::uint32_t task, Range parts) const {
-        std::array<std::uint32_t, cell_size + list_padding> list;
         for (std::size_t view = 0; view < views_.size(); ++view) {
             const auto nearer = planes_within_distance(views_.frustum(view), views_.rules(view));
-            const PlaneSet& planes = nearer ? *nearer : views_.frustum(view).culling_planes();
-            for_cells(scene_, planes, parts, [&](const Cell& cell, std::uint32_t crossed) {
-                const std::size_t kept =
-                    kernels().walk_cell(planes, cell, crossed, ruled(view) ? Report::places : Report::ids, list.data());
-                if (ruled(view)) {
-                    apply_rules(task, view, cell, {list.data(), kept});
-                } else {
-                    results_.append(task, view, {list.data(), kept});
-                }
-            });
+            for_resting(scene_, nearer ? *nearer : views_.frustum(view).culling_planes(), parts,
+                        [&](const Block& block, bool spheres, std::span<Word> bits) {
+                            report(task, view, block, columns_of(block, spheres), bits);
+                        });
         }
         // Each block is read from memory once, for all the views.
         for_movers(scene_, parts, [&](const Block& block, const Bounds& bounds) {
-            for (std::size_t view = 0; view < views_.size(); ++view) {
-                const Destination to = {list.data(), 0, ruled(view) ? nullptr : block.ids.data()};
-                const std::size_t kept =
-                    kernels().scan(views_.frustum(view).culling_planes(), bounds, 0, bounds.count, to);
-                if (ruled(view)) {
-                    apply_rules(task, view, block, bounds, list.data(), kept);
-                } else {
-                    results_.append(task, view, {list.data(), kept});
-                }
-            }
+            BlockBits bits;
+            for (std::size_t view = 0; view < views_.size(); ++view)
+                report(task, view, block, bounds, scan(views_.frustum(view).culling_planes(), bounds, bits));
         });
     }
 
 private:
-    bool ruled(std::size_t view) const { return rules_[view].applies(scene_.pool.has_layers()); }
-
-    void apply_rules(std::uint32_t task, std::size_t view, const Cell& cell,
-                     std::span<const std::uint32_t> places) const {
-        while (!places.empty()) {
-            const std::uint32_t first = places[0] / block_size * block_size;
-            const auto end =
-                std::ranges::partition_point(places.first(std::min<std::size_t>(places.size(), block_size)),
-                                             [first](std::uint32_t place) { return place - first < block_size; });
-            const auto count = static_cast<std::size_t>(end - places.begin());
-            std::array<std::uint32_t, block_size + list_padding> positions;
-            for (std::size_t i = 0; i < count; ++i) positions[i] = places[i] - first;
-            const Block& block = *cell.blocks[first / block_size];
-            apply_rules(task, view, block, columns_of(block, cell.spheres), positions.data(), count);
-            places = places.subspan(count);
+    void report(std::uint32_t task, std::size_t view, const Block& block, const Bounds& bounds,
+                std::span<Word> bits) const {
+        const RuleSet& rules = rules_[view];
+        rules.keep_layers({block.layers, scene_.pool.has_layers() ? bounds.count : 0}, bits);
+        std::array<std::uint32_t, block_size + list_padding> list;
+        std::size_t kept = 0;
+        if (rules.has_filter()) {
+            kept = kernels().list_indices(bits, 0, list.data());
+            kept = rules.narrow({&bounds, 0, block.ids.data(), results_.overflow(task)}, list.data(), kept);
+            for (std::size_t i = 0; i < kept; ++i) list[i] = block.ids[list[i]];
+        } else {
+            kept = kernels().list_ids(bits, block.ids.data(), list.data());
         }
-    }
-
-    void apply_rules(std::uint32_t task, std::size_t view, const Block& block, const Bounds& bounds,
-                     std::uint32_t* positions, std::size_t count) const {
-        const Strided<std::uint32_t> layers(block.layers, scene_.pool.has_layers() ? block_size : 0);
-        count = rules_[view].apply({&bounds, 0, block.ids.data(), results_.overflow(task)}, layers, positions, count);
-        for (std::size_t i = 0; i < count; ++i) positions[i] = block.ids[positions[i]];
-        results_.append(task, view, {positions, count});
+        results_.append(task, view, {list.data(), kept});
     }
 
     const SceneState& scene_;

@@ -47,7 +47,6 @@ public:
 
     Slot& operator[](std::uint32_t index) const { return pages_[index / page_size][index % page_size]; }
     std::uint32_t used() const { return used_; }
-    Slot* const* pages() const { return pages_.data(); }
 
     // Null for a stale handle.
     Slot* find(Handle handle) const {

@@ -85,8 +85,8 @@ HWY_NOINLINE void judge(const Filter& filter, const Reader& reader, std::size_t 
     for (std::size_t i = 0; i < count; i += lanes) {
         const auto bound = reader.read(Run{i});
         if (rules.exact) {
-            const std::array centers = {center_of(bound)};
-            const auto inside = hn::Lt(farthest_out(filter.frustum->culling_planes(), centers)[0], hn::Zero(D()));
+            const auto inside =
+                hn::Lt(SphereTest(filter.frustum->culling_planes()).farthest_out(center_of(bound)), hn::Zero(D()));
             judgement.center_outside |= bits_of(D(), hn::Not(inside)) << i;
         }
         if (!filter.measures) continue;
@@ -111,8 +111,8 @@ HWY_NOINLINE void judge(const Filter& filter, const Reader& reader, std::size_t 
 // A bound whose centre is in view needs no exact test, and few are left.
 inline std::uint64_t off_corners(const Filter& filter, bool spheres, ColumnBlock block, std::uint64_t doubtful) {
     std::uint64_t dropped = 0;
-    for (; doubtful != 0; doubtful &= doubtful - 1) {
-        const auto i = static_cast<std::size_t>(std::countr_zero(doubtful));
+    while (doubtful != 0) {
+        const std::size_t i = take_lowest(doubtful);
         const Vec3 first = {block(0)[i], block(1)[i], block(2)[i]};
         const bool kept = spheres
                               ? filter.frustum->intersects_exact(Sphere{first, block(3)[i]})
@@ -125,12 +125,14 @@ inline std::uint64_t off_corners(const Filter& filter, bool spheres, ColumnBlock
 HWY_INLINE void set_levels(std::span<std::uint8_t> levels, const Subjects& subjects, const std::uint32_t* indices,
                            std::uint64_t kept, const Judgement& judgement) {
     const std::uint32_t* const ids = subjects.ids;
-    for (; kept != 0; kept &= kept - 1) {
-        const auto i = static_cast<std::size_t>(std::countr_zero(kept));
+    while (kept != 0) {
+        const std::size_t i = take_lowest(kept);
         const std::size_t object = ids != nullptr ? ids[indices[i]] : subjects.first_index + indices[i];
         if (HWY_LIKELY(object < levels.size())) {
-            const std::uint32_t level = std::min<std::uint32_t>(levels[object], judgement.coarsest_level[i]);
-            levels[object] = static_cast<std::uint8_t>(std::max(level, judgement.finest_level[i]));
+            const std::uint32_t before = levels[object];
+            const std::uint32_t level =
+                std::max(std::min(before, judgement.coarsest_level[i]), judgement.finest_level[i]);
+            if (HWY_UNLIKELY(level != before)) levels[object] = static_cast<std::uint8_t>(level);
         } else {
             *subjects.level_missing = true;
         }

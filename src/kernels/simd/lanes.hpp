@@ -1,4 +1,4 @@
-// Vectors, and the ways between them and lists.
+// Vectors, and ways to load them.
 // kernels.cpp includes the files of this folder once for each instruction set, so they have no guards or includes.
 
 namespace hn = hwy::HWY_NAMESPACE;
@@ -8,18 +8,16 @@ using DU = hn::RebindToUnsigned<D>;
 using V = hn::Vec<D>;
 inline constexpr std::size_t lanes = hn::MaxLanes(D());
 
-// How many objects are tested before their results are reported: one bit each in a word.
-inline constexpr std::size_t run_size = 64;
-
 inline constexpr std::uint64_t low_bits(std::size_t count) {
     return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
 }
 
 template <class Tag, class Mask>
 HWY_INLINE std::uint64_t bits_of(Tag tag, Mask mask) {
-    std::array<std::uint8_t, 8> bytes = {};
+    std::array<std::uint8_t, 8> bytes;
     hn::StoreMaskBits(tag, mask, bytes.data());
-    return std::bit_cast<std::uint64_t>(bytes);
+    if constexpr (hn::MaxLanes(Tag()) > 8) return bytes[0] | static_cast<std::uint64_t>(bytes[1]) << 8;
+    return bytes[0];
 }
 
 template <class Tag>
@@ -75,43 +73,3 @@ HWY_INLINE Quads load_quads(Address address) {
 }
 
 #endif
-
-// Appends the values whose bits are set, of the lowest `lanes` bits, and stores a whole vector to do so.
-HWY_INLINE std::uint32_t* append_values(hn::Vec<DU> values, std::uint64_t bits, std::uint32_t* list) {
-    bits &= low_bits(lanes);
-    if constexpr (lanes > 8) {
-        const auto bytes = std::bit_cast<std::array<std::uint8_t, 8>>(bits);
-        hn::StoreU(hn::Compress(values, hn::LoadMaskBits(DU(), bytes.data())), DU(), list);
-    } else {
-        // Highway's own Compress is several times slower without AVX-512.
-        const auto order = hn::IndicesFromVec(DU(), hn::Load(DU(), set_bit_positions[bits].data()));
-        hn::StoreU(hn::TableLookupLanes(values, order), DU(), list);
-    }
-    return list + hwy::PopCount(bits);
-}
-
-// Appends ids[i] for each set bit i below Count.
-template <std::size_t Count>
-HWY_INLINE std::uint32_t* append_ids(const std::uint32_t* ids, std::uint64_t bits, std::uint32_t* list) {
-    FRUSTA_UNROLL
-    for (std::size_t i = 0; i < Count; i += lanes) list = append_values(hn::LoadU(DU(), ids + i), bits >> i, list);
-    return list;
-}
-
-// Appends first + i for each set bit i below Count.
-template <std::size_t Count>
-HWY_INLINE std::uint32_t* append_indices(std::uint32_t first, std::uint64_t bits, std::uint32_t* list) {
-    auto base = lanes > 8 ? hn::Iota(DU(), first) : hn::Set(DU(), first);
-    FRUSTA_UNROLL
-    for (std::size_t i = 0; i < Count; i += lanes) {
-        if constexpr (lanes > 8) {
-            list = append_values(base, bits >> i, list);
-        } else {
-            const std::uint64_t some = bits >> i & low_bits(lanes);
-            hn::StoreU(hn::Add(base, hn::Load(DU(), set_bit_positions[some].data())), DU(), list);
-            list += hwy::PopCount(some);
-        }
-        base = hn::Add(base, hn::Set(DU(), lanes));
-    }
-    return list;
-}

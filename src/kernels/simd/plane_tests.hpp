@@ -94,27 +94,34 @@ struct BoxLanes {
     }
 };
 
-// A frustum has six planes. Unrolling that many saves a loop in the usual case, and the unused ones cull nothing.
-inline constexpr std::size_t usual_planes = 6;
-
-// Each sphere's greatest plane value.
-template <std::size_t Vectors>
-HWY_INLINE std::array<V, Vectors> farthest_out(const PlaneSet& planes,
-                                               const std::array<SphereLanes<D>, Vectors>& spheres) {
-    std::array<V, Vectors> farthest;
-    const auto test = [&](std::size_t index) HWY_ATTR {
-        const auto plane = plane_in_every_lane(planes, index);
+// Spheres against all the planes.
+class SphereTest {
+public:
+    HWY_INLINE explicit SphereTest(const PlaneSet& planes) : planes_(planes) {
         FRUSTA_UNROLL
-        for (std::size_t i = 0; i < Vectors; ++i) {
-            const V value = plane.at(spheres[i].x, spheres[i].y, spheres[i].z);
-            farthest[i] = index == 0 ? value : farther_out(farthest[i], value);
-        }
-    };
-    FRUSTA_UNROLL
-    for (std::size_t index = 0; index < usual_planes; ++index) test(index);
-    for (std::size_t index = usual_planes; index < planes.count; ++index) test(index);
-    return farthest;
-}
+        for (std::size_t i = 0; i < usual_.size(); ++i) usual_[i] = plane_in_every_lane(planes, i);
+    }
+
+    // Each sphere's greatest plane value.
+    HWY_INLINE V farthest_out(const SphereLanes<D>& sphere) const {
+        const auto value = [&sphere](const PlaneLanes<D>& plane)
+                               HWY_ATTR { return plane.at(sphere.x, sphere.y, sphere.z); };
+        V farthest = value(usual_[0]);
+        FRUSTA_UNROLL
+        for (std::size_t i = 1; i < usual_.size(); ++i) farthest = farther_out(farthest, value(usual_[i]));
+        for (std::size_t i = usual_.size(); HWY_UNLIKELY(i < planes_.count); ++i)
+            farthest = farther_out(farthest, value(plane_in_every_lane(planes_, i)));
+        return farthest;
+    }
+
+    HWY_INLINE std::uint64_t outside(const SphereLanes<D>& sphere) const {
+        return bits_of(D(), sphere.is_outside(farthest_out(sphere)));
+    }
+
+private:
+    const PlaneSet& planes_;
+    std::array<PlaneLanes<D>, 6> usual_; // a frustum's, unrolled; any that are unused cull nothing
+};
 
 // A box is outside a plane if its least corner is. With boxes in columns, that corner is a choice of three pointers,
 // made once for each plane, so a box costs no more arithmetic than a point.
@@ -158,6 +165,9 @@ public:
             FRUSTA_UNROLL
             for (std::size_t i = 0; i < vectors; ++i) signs[i] = corners_[0].value(plane, first + done + i * lanes);
             for (std::size_t index = 1; index < count_; ++index) {
+                // Neighbours in an array are mostly neighbours in space, and the first two planes often settle them
+                // all.
+                if (index == 2 && vectors > 1 && none_negative(signs)) break;
                 plane = plane_in_every_lane(planes_, index);
                 const CornerColumns& corner = corners_[index];
                 const CornerColumns run = {corner.x + first + done, corner.y + first + done, corner.z + first + done};
@@ -171,6 +181,14 @@ public:
     }
 
 private:
+    template <std::size_t Count>
+    static HWY_INLINE bool none_negative(const std::array<V, Count>& values) {
+        V any = values[0];
+        FRUSTA_UNROLL
+        for (std::size_t i = 1; i < Count; ++i) any = hn::Or(any, values[i]);
+        return sign_bits(D(), any) == 0;
+    }
+
     const PlaneSet& planes_;
     std::size_t count_;
     std::array<CornerColumns, max_planes> corners_;

@@ -17,13 +17,6 @@ struct Picks {
     }
 };
 
-HWY_INLINE void prefetch(const std::byte* base, std::size_t offset, std::size_t bytes) {
-    // In integers, since the address may lie past the end of the array.
-    const auto first = reinterpret_cast<std::uintptr_t>(base) + offset;
-    FRUSTA_UNROLL
-    for (std::size_t i = 0; i < bytes; i += 64) hwy::Prefetch(std::bit_cast<const std::byte*>(first + i));
-}
-
 struct Structs {
     const std::byte* data;
     std::size_t stride;
@@ -75,18 +68,28 @@ struct PackedSpheres : SphereStructs {
         return {quad.a, quad.b, quad.c, quad.d};
     }
 
-    static HWY_INLINE V in_order(V result) {
-        static constexpr auto order = [] {
-            std::array<std::int32_t, lanes> lane_of = {};
-            for (std::size_t i = 0; i < lanes; ++i)
-                lane_of[i] = static_cast<std::int32_t>(i % (lanes / 4) * 4 + i / (lanes / 4));
-            return lane_of;
-        }();
-        return lanes == 4 ? result : hn::TableLookupLanes(result, hn::SetTableIndices(D(), order.data()));
+    // Lane 4 * b + j holds sphere j * (lanes / 4) + b, so the digits of each bit's position trade places.
+    static constexpr Word in_order(Word bits) {
+        const auto exchange = [](Word word, Word mask, int distance) {
+            const Word different = (word ^ word >> distance) & mask;
+            return word ^ different ^ different << distance;
+        };
+        if (lanes == 8) return exchange(exchange(bits, 0x0c0c0c0c0c0c0c0c, 2), 0x2222222222222222, 1);
+        if (lanes == 16) return exchange(exchange(bits, 0x00cc00cc00cc00cc, 6), 0x0a0a0a0a0a0a0a0a, 3);
+        return bits;
     }
 
     HWY_INLINE void fetch(std::size_t first) const { prefetch(data, first * sizeof(Sphere), lanes * sizeof(Sphere)); }
 };
+
+static_assert([] {
+    for (std::size_t i = 0; i < run_size; ++i) {
+        const std::size_t lane = i % lanes;
+        if (PackedSpheres::in_order(Word{1} << i) != Word{1} << (i - lane + lane % 4 * (lanes / 4) + lane / 4))
+            return false;
+    }
+    return true;
+}());
 
 struct PackedBoxes : BoxStructs {
     using BoxStructs::read;
@@ -122,7 +125,13 @@ template <std::size_t Count>
 struct ColumnPointers {
     std::array<const float*, 6> columns;
 
-    HWY_INLINE void fetch(std::size_t /*first*/) const {}
+    // One line of each column serves several vectors.
+    HWY_INLINE void fetch(std::size_t first) const {
+        if (lanes >= 16 || first % 16 < lanes) {
+            FRUSTA_UNROLL
+            for (std::size_t i = 0; i < Count; ++i) prefetch(columns[i], first * sizeof(float), 1);
+        }
+    }
 };
 
 struct SphereColumnReader : ColumnPointers<4> {

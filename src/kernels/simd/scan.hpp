@@ -1,50 +1,24 @@
-// Tests a batch, a run of 64 at a time, and reports what it keeps.
+// Tests a batch, a run of 64 at a time.
 
 // Enough objects ahead for memory to answer in time.
-inline constexpr std::size_t prefetch_distance = 128;
+inline constexpr std::size_t prefetch_distance = 256;
 
-class Reporter {
-public:
-    HWY_INLINE explicit Reporter(const Destination& destination) : to_(destination), next_(destination.indices) {}
-
-    // For the run that starts `done` objects into the scan.
-    HWY_INLINE void report(std::size_t done, std::uint64_t kept) {
-        if (HWY_UNLIKELY(to_.words != nullptr)) {
-            to_.words[done / run_size] = kept;
-            bits_set_ += hwy::PopCount(kept);
-        } else if (kept == 0) {
-            return;
-        } else if (to_.ids != nullptr) {
-            next_ = append_ids<run_size>(to_.ids + done, kept, next_);
-        } else {
-            next_ = append_indices<run_size>(to_.first_index + static_cast<std::uint32_t>(done), kept, next_);
-        }
-    }
-
-    HWY_INLINE std::size_t total() const { return bits_set_ + static_cast<std::size_t>(next_ - to_.indices); }
-
-private:
-    Destination to_;
-    std::uint32_t* next_;
-    std::size_t bits_set_ = 0;
-};
-
-// The general case, for the last few bounds, for unusual boxes and for planes with slack.
-HWY_NOINLINE std::uint64_t test_any_spheres(const PlaneSet& planes, ColumnBlock block, std::size_t count) {
+// The general case: for fewer bounds than a run, for unusual boxes, and for planes with slack.
+HWY_NOINLINE Word test_any_spheres(const PlaneSet& planes, ColumnBlock block, std::size_t count) {
     const SphereColumnReader reader = {{block.pointers()}};
-    std::uint64_t outside = 0;
+    const SphereTest test(planes);
+    Word outside = 0;
     for (std::size_t i = 0; i < count; i += lanes) {
-        std::array<SphereLanes<D>, 1> spheres = {reader.read(Run{i})};
-        if (planes.slack != 0) spheres[0].grow(planes.slack);
-        outside |= bits_of(D(), spheres[0].is_outside(farthest_out(planes, spheres)[0])) << i;
+        SphereLanes<D> sphere = reader.read(Run{i});
+        if (planes.slack != 0) sphere.grow(planes.slack);
+        outside |= test.outside(sphere) << i;
     }
     return ~outside & low_bits(count);
 }
 
-HWY_NOINLINE std::uint64_t test_any_boxes(const PlaneSet& planes, const BoxTest& test, ColumnBlock block,
-                                          std::size_t count) {
+HWY_NOINLINE Word test_any_boxes(const PlaneSet& planes, ColumnBlock block, std::size_t count) {
     const BoxColumnReader reader = {{block.pointers()}};
-    std::uint64_t empty = 0;
+    Word empty = 0;
     for (std::size_t i = 0; i < count; i += lanes) {
         BoxLanes<D> box = reader.read(Run{i});
         if (planes.slack == 0 && box.are_ordinary(box.longest_side_bits())) continue;
@@ -52,106 +26,89 @@ HWY_NOINLINE std::uint64_t test_any_boxes(const PlaneSet& planes, const BoxTest&
         box.tidy(planes.slack);
         block.store(box, i);
     }
+    const BoxTest test(planes, block);
     if (count == run_size) return test.kept<run_size>(0) & ~empty;
-    std::uint64_t kept = 0;
+    Word kept = 0;
     for (std::size_t i = 0; i < count; i += lanes) kept |= test.kept<lanes>(i) << i;
     return kept & ~empty & low_bits(count);
 }
 
-// Two vectors at once share each plane's loads, and still fit in the registers.
 template <class Reader>
-HWY_INLINE std::uint64_t test_sphere_run(const PlaneSet& planes, const Reader& reader, std::size_t first) {
+HWY_INLINE Word test_any(const PlaneSet& planes, const Reader& reader, std::size_t first, std::size_t count) {
+    Columns<run_size> block;
+    copy_run(reader, first, count, block);
+    return Reader::spheres ? test_any_spheres(planes, block, count) : test_any_boxes(planes, block, count);
+}
+
+// Calls test(first) for whole runs only. The last run starts early and drops the bits that it repeats.
+template <class Test>
+HWY_INLINE void for_runs(std::size_t first, std::size_t count, Word* bits, Test test) {
+    for (std::size_t done = 0; done < count; done += run_size) {
+        const std::size_t repeated = done + run_size - std::min(done + run_size, count);
+        bits[done / run_size] = test(first + done - repeated) >> repeated;
+    }
+}
+
+// The processor follows several short streams well by itself.
+template <class Reader>
+HWY_INLINE void fetch_ahead(const Reader& reader, std::size_t first) {
+    if constexpr (!requires { reader.columns; }) reader.fetch(first + prefetch_distance);
+}
+
+template <class Reader>
+HWY_NOINLINE void scan_spheres(const PlaneSet& planes, const Reader& given, std::size_t first, std::size_t count,
+                               Word* bits) {
+    const Reader reader = given; // a copy that the stores cannot change
+    const SphereTest test(planes);
     constexpr bool reorders = requires { reader.read_in_any_order(first); };
-    std::uint64_t outside = 0;
-    for (std::size_t done = 0; done < run_size; done += 2 * lanes) {
-        std::array<SphereLanes<D>, 2> spheres;
-        FRUSTA_UNROLL
-        for (std::size_t i = 0; i < 2; ++i) {
-            const std::size_t at = first + done + i * lanes;
-            reader.fetch(at + prefetch_distance);
+    for_runs(first, count, bits, [&](std::size_t start) HWY_ATTR {
+        Word outside = 0;
+        for (std::size_t i = 0; i < run_size; i += lanes) {
+            fetch_ahead(reader, start + i);
             if constexpr (reorders) {
-                spheres[i] = reader.read_in_any_order(at);
+                outside |= test.outside(reader.read_in_any_order(start + i)) << i;
             } else {
-                spheres[i] = reader.read(Run{at});
+                outside |= test.outside(reader.read(Run{start + i})) << i;
             }
         }
-        const auto farthest = farthest_out(planes, spheres);
-        FRUSTA_UNROLL
-        for (std::size_t i = 0; i < 2; ++i) {
-            auto is_outside = spheres[i].is_outside(farthest[i]);
-            if constexpr (reorders) is_outside = hn::MaskFromVec(reader.in_order(hn::VecFromMask(D(), is_outside)));
-            outside |= bits_of(D(), is_outside) << (done + i * lanes);
-        }
-    }
-    return ~outside;
+        if constexpr (reorders) outside = reader.in_order(outside);
+        return ~outside;
+    });
 }
 
 template <class Reader>
-requires(Reader::spheres) HWY_NOINLINE std::size_t
-    scan_with(const PlaneSet& planes, const Reader& given, std::size_t first, std::size_t count,
-              const Destination& destination) {
+HWY_NOINLINE void scan_boxes(const PlaneSet& planes, const Reader& given, std::size_t first, std::size_t count,
+                             Word* bits) {
+    constexpr bool in_place = std::same_as<Reader, BoxColumnReader>; // the caller's own columns need no copy
     const Reader reader = given;
-    Reporter reporter(destination);
-    Columns<run_size> block;
-    for (std::size_t done = 0; done < count; done += run_size) {
-        const std::size_t size = std::min(run_size, count - done);
-        if (HWY_LIKELY(size == run_size && planes.slack == 0)) {
-            reporter.report(done, test_sphere_run(planes, reader, first + done));
-        } else {
-            copy_run(given, first + done, size, block);
-            reporter.report(done, test_any_spheres(planes, block, size));
-        }
-    }
-    return reporter.total();
-}
-
-template <class Reader>
-requires(!Reader::spheres) HWY_NOINLINE std::size_t
-    scan_with(const PlaneSet& planes, const Reader& given, std::size_t first, std::size_t count,
-              const Destination& destination) {
-    // The caller's own columns need no copy.
-    constexpr bool in_place = std::same_as<Reader, BoxColumnReader>;
-    const Reader reader = given;
-    Reporter reporter(destination);
     Columns<run_size> columns;
     const ColumnBlock block(columns);
-    const BoxTest block_test(planes, block);
-    const auto run_test = [&]() HWY_ATTR -> decltype(auto) {
-        if constexpr (in_place) {
-            return BoxTest(planes, [&](std::size_t column) { return reader.columns[column]; });
-        } else {
-            return (block_test);
+    const BoxTest test(planes, [&](std::size_t column) -> const float* {
+        if constexpr (in_place) return reader.columns[column];
+        return block(column);
+    });
+    for_runs(first, count, bits, [&](std::size_t start) HWY_ATTR {
+        auto longest = hn::Zero(DU());
+        for (std::size_t i = 0; i < run_size; i += lanes) {
+            fetch_ahead(reader, start + i);
+            const BoxLanes<D> box = reader.read(Run{start + i});
+            longest = hn::Max(longest, box.longest_side_bits());
+            if constexpr (!in_place) block.store(box, i);
         }
-    };
-    const BoxTest& test = run_test();
-
-    for (std::size_t done = 0; done < count; done += run_size) {
-        const std::size_t size = std::min(run_size, count - done);
-        bool ordinary = size == run_size && planes.slack == 0;
-        if (HWY_LIKELY(ordinary)) {
-            auto longest = hn::Zero(DU());
-            for (std::size_t i = 0; i < run_size; i += lanes) {
-                reader.fetch(first + done + i + prefetch_distance);
-                const BoxLanes<D> box = reader.read(Run{first + done + i});
-                longest = hn::Max(longest, box.longest_side_bits());
-                if constexpr (!in_place) block.store(box, i);
-            }
-            ordinary = BoxLanes<D>::are_ordinary(longest);
-        }
-        std::uint64_t kept = 0;
-        if (HWY_LIKELY(ordinary)) {
-            kept = test.kept<run_size>(in_place ? first + done : 0);
-        } else {
-            if (in_place || size < run_size || planes.slack != 0) copy_run(given, first + done, size, block);
-            kept = test_any_boxes(planes, block_test, block, size);
-        }
-        reporter.report(done, kept);
-    }
-    return reporter.total();
+        if (HWY_LIKELY(BoxLanes<D>::are_ordinary(longest))) return test.kept<run_size>(in_place ? start : 0);
+        return in_place ? test_any(planes, given, start, run_size) : test_any_boxes(planes, block, run_size);
+    });
 }
 
-inline std::size_t scan(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count,
-                        const Destination& destination) {
-    return with_reader(bounds, [&](const auto& reader)
-                                   HWY_ATTR { return scan_with(planes, reader, first, count, destination); });
+inline void scan(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count, Word* bits) {
+    with_reader(bounds, [&]<class Reader>(const Reader& reader) HWY_ATTR {
+        if (first + count < run_size || planes.slack != 0) {
+            for (std::size_t done = 0; done < count; done += run_size)
+                bits[done / run_size] = test_any(planes, reader, first + done, std::min(run_size, count - done));
+        } else if constexpr (Reader::spheres) {
+            scan_spheres(planes, reader, first, count, bits);
+        } else {
+            scan_boxes(planes, reader, first, count, bits);
+        }
+    });
 }

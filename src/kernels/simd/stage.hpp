@@ -71,6 +71,12 @@ HWY_NOINLINE void copy_run(const Reader& given, std::size_t first, std::size_t c
     copy_picks(given, indices.data(), lanes, to, done);
 }
 
+inline void fetch(const Bounds& bounds, std::size_t first, std::size_t count) {
+    with_reader(bounds, [&](const auto& reader) HWY_ATTR {
+        for (std::size_t i = 0; i < count; i += lanes) reader.fetch(first + i);
+    });
+}
+
 inline Bounds stage(const Bounds& bounds, std::size_t first, std::size_t count, Stage& stage) {
     const ColumnBlock block(stage);
     with_reader(bounds, [&](const auto& reader) HWY_ATTR { copy_run(reader, first, count, block); });

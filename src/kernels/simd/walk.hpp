@@ -2,12 +2,6 @@
 
 inline constexpr std::size_t fan_vectors = fan / lanes;
 
-HWY_INLINE std::size_t take_lowest(std::uint32_t& bits) {
-    const auto lowest = static_cast<std::size_t>(std::countr_zero(bits));
-    bits &= bits - 1;
-    return lowest;
-}
-
 // A bit for each of 16 boxes that passes the planes in `crossed`, which is not empty.
 template <class Column>
 HWY_INLINE std::uint32_t test_fan_of_boxes(const PlaneSet& planes, std::uint32_t crossed, Column column) {
@@ -75,95 +69,55 @@ inline std::uint32_t open_node(const PlaneSet& planes, const Node& node, std::ui
     return children;
 }
 
-template <Report Kind>
-class CellWalk {
-public:
-    HWY_INLINE CellWalk(const PlaneSet& planes, const Cell& cell, std::uint32_t* list)
-        : planes_(planes), cell_(cell), next_(list) {}
+HWY_INLINE BlockBits live_bits(const Block& block) { return std::bit_cast<BlockBits>(block.live); }
 
-    HWY_INLINE std::uint32_t* run(std::uint32_t crossed) {
-        const auto blocks = static_cast<std::uint32_t>(low_bits(cell_.block_count()));
-        if (HWY_UNLIKELY(planes_.slack != 0)) {
-            for (std::size_t block = 0; block < cell_.block_count(); ++block) scan_block(block);
-            return next_;
-        }
-        PlaneMasks block_crossed;
-        const Children children =
-            crossed == 0 ? Children{blocks, 0} : open(planes_, cell_.boxes, crossed, block_crossed);
-        for (std::uint32_t rest = children.crossing & blocks; rest != 0;)
-            prefetch(reinterpret_cast<const std::byte*>(&cell_.blocks[take_lowest(rest)]->leaves), 0, sizeof(Node) + 1);
-        for (std::uint32_t rest = children.in_view & ~children.crossing & blocks; rest != 0;)
-            copy_block(take_lowest(rest));
-        for (std::uint32_t rest = children.crossing & blocks; rest != 0;) {
-            const std::size_t block = take_lowest(rest);
-            open_block(block, block_crossed[block]);
-        }
-        return next_;
+// Stretches each of the lowest four bits over the 16 objects of a leaf.
+HWY_INLINE Word whole_leaves(Word leaves) { return ((leaves & 15) * 0x0000200040008001 & 0x0001000100010001) * 0xffff; }
+
+// Slack depends on each bound, so nodes cannot speak for their objects.
+HWY_NOINLINE void scan_cell(const PlaneSet& planes, const Cell& cell, CellBits& bits) {
+    for (std::size_t index = 0; index < cell.block_count(); ++index) {
+        const Block& block = *cell.blocks[index];
+        scan(planes, columns_of(block, cell.spheres), 0, block_size, bits[index].data());
+        for (std::size_t i = 0; i < bits[index].size(); ++i) bits[index][i] &= live_bits(block)[i];
+    }
+}
+
+// A level at a time, so that the cache misses of one level overlap.
+inline std::uint32_t walk_cell(const PlaneSet& planes, const Cell& cell, std::uint32_t crossed, CellBits& bits) {
+    const auto present = static_cast<std::uint32_t>(low_bits(cell.block_count()));
+    if (HWY_UNLIKELY(planes.slack != 0)) {
+        scan_cell(planes, cell, bits);
+        return present;
+    }
+    PlaneMasks block_crossed;
+    const Children blocks = crossed == 0 ? Children{present, 0} : open(planes, cell.boxes, crossed, block_crossed);
+    for (std::uint32_t rest = blocks.crossing & present; rest != 0;)
+        prefetch(&cell.blocks[take_lowest(rest)]->leaves, 0, sizeof(Node));
+    for (std::uint32_t rest = blocks.in_view & present; rest != 0;) {
+        const std::size_t index = take_lowest(rest);
+        bits[index] = live_bits(*cell.blocks[index]);
     }
 
-private:
-    template <std::size_t Count>
-    HWY_INLINE void report(std::size_t block, std::size_t first, std::uint64_t kept) {
-        if constexpr (Kind == Report::ids) {
-            next_ = append_ids<Count>(&cell_.blocks[block]->ids[first], kept, next_);
-        } else {
-            next_ = append_indices<Count>(static_cast<std::uint32_t>(block * block_size + first), kept, next_);
+    std::array<PlaneMasks, fan> leaf_crossed;
+    std::array<Children, fan> leaves;
+    for (std::uint32_t rest = blocks.crossing & present; rest != 0;) {
+        const std::size_t index = take_lowest(rest);
+        leaves[index] = open(planes, cell.blocks[index]->leaves, block_crossed[index], leaf_crossed[index]);
+    }
+
+    for (std::uint32_t rest = blocks.crossing & present; rest != 0;) {
+        const std::size_t index = take_lowest(rest);
+        const float* values = cell.blocks[index]->values.data();
+        for (std::size_t i = 0; i < bits[index].size(); ++i)
+            bits[index][i] &= whole_leaves(leaves[index].in_view >> 4 * i);
+        for (std::uint32_t crossing = leaves[index].crossing; crossing != 0;) {
+            const std::size_t leaf = take_lowest(crossing);
+            const auto column = [&](std::size_t i) { return values + i * block_size + leaf * fan; };
+            const Word kept = cell.spheres ? test_fan_of_spheres(planes, leaf_crossed[index][leaf], column)
+                                           : test_fan_of_boxes(planes, leaf_crossed[index][leaf], column);
+            bits[index][leaf / 4] &= ~((kept ^ low_bits(fan)) << leaf % 4 * fan);
         }
     }
-
-    HWY_INLINE std::uint64_t live_run(std::size_t block, std::size_t first) const {
-        std::uint64_t live = 0;
-        std::memcpy(&live, &cell_.blocks[block]->live[first / fan], sizeof live);
-        return live;
-    }
-
-    HWY_INLINE void copy_block(std::size_t block) {
-        for (std::size_t first = 0; first < block_size; first += run_size) {
-            const std::uint64_t live = live_run(block, first);
-            if (Kind == Report::ids && live == low_bits(run_size)) {
-                const std::uint32_t* ids = &cell_.blocks[block]->ids[first];
-                FRUSTA_UNROLL
-                for (std::size_t i = 0; i < run_size; i += lanes) hn::StoreU(hn::Load(DU(), ids + i), DU(), next_ + i);
-                next_ += run_size;
-            } else {
-                report<run_size>(block, first, live);
-            }
-        }
-    }
-
-    HWY_INLINE void open_block(std::size_t index, std::uint32_t block_crossed) {
-        const Block& block = *cell_.blocks[index];
-        PlaneMasks crossed;
-        const Children leaves = open(planes_, block.leaves, block_crossed, crossed);
-        for (std::uint32_t rest = leaves.crossing; rest != 0;) {
-            const std::size_t leaf = take_lowest(rest);
-            const auto column = [&](std::size_t i) { return block.values.data() + i * block_size + leaf * fan; };
-            const std::uint32_t kept = cell_.spheres ? test_fan_of_spheres(planes_, crossed[leaf], column)
-                                                     : test_fan_of_boxes(planes_, crossed[leaf], column);
-            report<fan>(index, leaf * fan, kept & block.live[leaf]);
-        }
-        for (std::uint32_t rest = leaves.in_view & ~leaves.crossing; rest != 0;) {
-            const std::size_t leaf = take_lowest(rest);
-            report<fan>(index, leaf * fan, block.live[leaf]);
-        }
-    }
-
-    // Slack depends on each bound, so nodes cannot speak for their objects.
-    HWY_NOINLINE void scan_block(std::size_t block) {
-        std::array<std::uint64_t, block_size / run_size> kept;
-        scan(planes_, columns_of(*cell_.blocks[block], cell_.spheres), 0, block_size, {.words = kept.data()});
-        for (std::size_t first = 0; first < block_size; first += run_size)
-            report<run_size>(block, first, kept[first / run_size] & live_run(block, first));
-    }
-
-    const PlaneSet& planes_;
-    const Cell& cell_;
-    std::uint32_t* next_;
-};
-
-inline std::size_t walk_cell(const PlaneSet& planes, const Cell& cell, std::uint32_t crossed, Report report,
-                             std::uint32_t* list) {
-    const std::uint32_t* end = report == Report::ids ? CellWalk<Report::ids>(planes, cell, list).run(crossed)
-                                                     : CellWalk<Report::places>(planes, cell, list).run(crossed);
-    return static_cast<std::size_t>(end - list);
+    return blocks.in_view & present;
 }
