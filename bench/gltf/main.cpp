@@ -109,16 +109,20 @@ void measure_growth(const char* shape, std::size_t children) {
     Load last;
     for (const std::size_t nodes : {10'000, 100'000, 1'000'000}) {
         write_hierarchy(path, nodes, children);
-        std::vector<double> times;
+        std::vector<double> times(5);
         Load load;
-        for (int round = 0; round < 5; ++round) times.push_back((load = load_with_frusta(path)).seconds);
+        for (double& time : times) {
+            load = load_with_frusta(path);
+            time = load.seconds;
+        }
         fs::remove(path);
         if (load.objects != nodes) fail("{} objects in {} nodes", load.objects, nodes);
         load.seconds = median(times);
         fmt::print("{:<8}{:>10}{:>10.1f}{:>9.1f}", shape, nodes, 1e3 * load.seconds, load.megabytes);
-        if (last.objects != 0)
+        if (last.objects != 0) {
             fmt::print("{:>8.1f}x{:>8.1f}x{:>11}", load.seconds / last.seconds, load.megabytes / last.megabytes,
                        "about 10x");
+        }
         fmt::print("\n");
         last = load;
     }

@@ -23,6 +23,11 @@ add_custom_command(OUTPUT ${fuzzer}
   COMMAND_EXPAND_LISTS VERBATIM)
 add_custom_target(frusta_fuzzer ALL DEPENDS ${fuzzer} frusta_write_samples)
 
+# Never built: it shows the entry point to clang-tidy.
+add_library(frusta_fuzz_entry OBJECT EXCLUDE_FROM_ALL fuzz_reader.cpp)
+frusta_target_defaults(frusta_fuzz_entry)
+target_link_libraries(frusta_fuzz_entry PRIVATE frusta_gltf)
+
 # New inputs go into the first folder.
 set(limits -max_len=8192 -timeout=20 -malloc_limit_mb=256 -rss_limit_mb=1024)
 set(seeds ${samples}/good ${samples}/broken)

@@ -83,7 +83,7 @@ struct Geometry {
     OptionalIndex draco_view;
     std::map<Index, std::uint32_t> draco_ids;
 
-    auto operator<=>(const Geometry&) const = default;
+    auto operator<=>(const Geometry&) const = default; // NOLINT(modernize-use-nullptr): the 0 is implicit
 };
 
 struct Primitive {

@@ -53,12 +53,14 @@ DracoMesh decode_draco(Bytes bytes, const Geometry& geometry, const Document& do
     const draco::Mesh& mesh = *decoded.value();
 
     DracoMesh result;
-    constexpr std::size_t face_size = sizeof(draco::Mesh::Face);
-    static_assert(face_size == 3 * sizeof(std::uint32_t));
-    unsigned char* const faces = result.memory.emplace_back(mesh.num_faces() * face_size).data();
-    for (draco::FaceIndex i(0); i < mesh.num_faces(); ++i)
-        std::memcpy(faces + i.value() * face_size, &mesh.face(i), face_size);
-    result.indices = {faces, std::size_t{3} * mesh.num_faces(), sizeof(std::uint32_t), Component::uint32};
+    const std::size_t corners = std::size_t{3} * mesh.num_faces();
+    unsigned char* const indices = result.memory.emplace_back(corners * sizeof(std::uint32_t)).data();
+    for (std::size_t corner = 0; corner < corners; ++corner) {
+        const std::uint32_t point =
+            mesh.face(draco::FaceIndex(static_cast<std::uint32_t>(corner / 3)))[corner % 3].value();
+        std::memcpy(indices + corner * sizeof point, &point, sizeof point);
+    }
+    result.indices = {indices, corners, sizeof(std::uint32_t), Component::uint32};
 
     for (const auto& [index, id] : geometry.draco_ids) {
         const Accessor& accessor = document.accessors[index];

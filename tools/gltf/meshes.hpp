@@ -35,7 +35,7 @@ private:
         std::vector<std::pair<Index, double>> morphs; ///< The accessors of displacements, with their weights.
         OptionalIndex skin;
 
-        auto operator<=>(const Pose&) const = default;
+        auto operator<=>(const Pose&) const = default; // NOLINT(modernize-use-nullptr): the 0 is implicit
     };
 
     Made make(const Geometry& geometry, const Pose& pose);
