@@ -14,6 +14,7 @@ set(fuzzer ${CMAKE_CURRENT_BINARY_DIR}/frusta_fuzz_reader)
 add_custom_command(OUTPUT ${fuzzer}
   COMMAND ${FRUSTA_CLANG} -std=c++20 -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS
     -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+    -fno-pie -no-pie # Clang 14 places its shadow memory where a widely randomised address can collide with it
     "-I$<JOIN:$<TARGET_PROPERTY:frusta_gltf,INCLUDE_DIRECTORIES>,;-I>" -MD -MF ${fuzzer}.d ${unit} -o ${fuzzer}
     $<TARGET_LINKER_FILE:draco::draco> $<TARGET_LINKER_FILE:fmt::fmt> $<TARGET_LINKER_FILE:meshoptimizer::meshoptimizer>
     $<TARGET_LINKER_FILE:simdjson::simdjson> $<TARGET_LINKER_FILE:uriparser::uriparser> ${modp_LINK_LIBRARIES}
