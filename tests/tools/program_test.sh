@@ -31,7 +31,8 @@ refuses "--fov" cull --fov wide
 triangle=$samples/good/glb.glb
 LD_DEBUG=files "$frusta" cull "$triangle" --json --eye -3,0,2 --target 0,0,0 >out 2>libraries
 grep -qF '"objects":1,"visible":1,' out || fail "cull --json printed $(cat out)"
-if grep -E 'file=lib(E?GL|OpenGL|vulkan)' libraries; then fail "cull loaded a graphics driver"; fi
+# Vulkan's loader is an ordinary library. Its drivers are named libvulkan_NAME.
+if grep -E 'file=.*(lib(E?GL|OpenGL|vulkan_)|_dri\.so)' libraries; then fail "cull loaded a graphics driver"; fi
 
 [[ -n $draws ]] || exit 0
 
