@@ -21,6 +21,7 @@ add_library(frusta
   kernels/kernels.cpp
   scene/cell.cpp
   scene/edit.cpp
+  scene/move.cpp
   scene/order.cpp
   scene/pool.cpp
   scene/query.cpp

@@ -69,7 +69,7 @@ private:
     // Tests `source` from `first` on, which is the caller's bound `index`.
     void test(std::size_t view, const Bounds& source, std::size_t first, std::size_t index, std::size_t count,
               std::span<Word> bits) const {
-        kernels().scan(views_.frustum(view).culling_planes(), source, first, count, bits.data());
+        kernels().scan(views_.frustum(view).culling_planes(), source, first, count, bits.data(), nullptr);
         rules_[view].keep_layers(
             layers_.count == 0 ? layers_
                                : Strided<std::uint32_t>(layers_.data + index * layers_.stride, count, layers_.stride),
@@ -138,7 +138,7 @@ CullResult cull(Views views, const Bounds& bounds, const Output& output, const C
         std::size_t kept = 0;
         for_chunks(bounds, 0, bounds.count, [&](std::size_t first, std::size_t count) {
             ChunkBits bits;
-            kernels().scan(views.frustum(0).culling_planes(), bounds, first, count, bits.data());
+            kernels().scan(views.frustum(0).culling_planes(), bounds, first, count, bits.data(), nullptr);
             kept += kernels().list_indices({bits.data(), words_for(count)}, static_cast<std::uint32_t>(first),
                                            indices + kept);
         });

@@ -79,7 +79,8 @@ struct Kernels {
     bool (*contains_oriented)(const PlaneSet& inner, const OrientedBox& box);
 
     // Sets a bit for each of `count` bounds from `first` on that passes the planes, and clears the others.
-    void (*scan)(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count, Word* bits);
+    // `sequel`, unless null, is where a plain array of block_size bounds goes on.
+    void (*scan)(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count, Word* bits, const void* sequel);
     // Clears the bits of the objects that are in none of the wanted layers.
     void (*keep_layers)(Strided<std::uint32_t> layers, std::uint32_t wanted, Word* bits);
     // List first + i, or ids[i], for each set bit i of at most 64 words, and return how many there are.

@@ -46,21 +46,30 @@ void for_resting(const SceneState& scene, const PlaneSet& planes, Range parts, V
     }
 }
 
-// Calls visit(block, bounds).
+// One block of movers.
+struct MoverBlock {
+    const Block& block;
+    Bounds bounds;
+    const void* sequel;
+
+    std::span<Word> scan(const PlaneSet& planes, BlockBits& bits) const {
+        kernels().scan(planes, bounds, 0, bounds.count, bits.data(), sequel);
+        return {bits.data(), words_for(bounds.count)};
+    }
+};
+
 template <class Visit>
 void for_movers(const SceneState& scene, Range parts, Visit visit) {
     std::size_t base = scene.tree.cells().size();
     for (const Movers& movers : scene.movers) {
-        for (std::size_t part = std::max(parts.first, base); part < std::min(parts.end, base + movers.block_count());
-             ++part)
-            visit(movers.block(part - base), movers.bounds_of_block(part - base));
+        for (std::size_t part = std::max(parts.first, base); part < std::min(parts.end, base + movers.block_count()); ++part) {
+            const std::size_t index = part - base;
+            const Block& next = movers.block(std::min(index + 1, movers.block_count() - 1));
+            if (index > 0) prefetch(&movers.block(index).ids, 0, sizeof next.ids);
+            visit(MoverBlock{movers.block(index), movers.bounds_of_block(index), &next.values});
+        }
         base += movers.block_count();
     }
-}
-
-std::span<Word> scan(const PlaneSet& planes, const Bounds& bounds, BlockBits& bits) {
-    kernels().scan(planes, bounds, 0, bounds.count, bits.data());
-    return {bits.data(), words_for(bounds.count)};
 }
 
 std::size_t list_ids(const SceneState& scene, const PlaneSet& planes, std::uint32_t* list) {
@@ -69,9 +78,9 @@ std::size_t list_ids(const SceneState& scene, const PlaneSet& planes, std::uint3
     for_resting(scene, planes, everything, [&](const Block& block, bool /*spheres*/, std::span<Word> bits) {
         kept += kernels().list_ids(bits, block.ids.data(), list + kept);
     });
-    for_movers(scene, everything, [&](const Block& block, const Bounds& bounds) {
+    for_movers(scene, everything, [&](const MoverBlock& movers) {
         BlockBits bits;
-        kept += kernels().list_ids(scan(planes, bounds, bits), block.ids.data(), list + kept);
+        kept += kernels().list_ids(movers.scan(planes, bits), movers.block.ids.data(), list + kept);
     });
     return kept;
 }
@@ -102,10 +111,10 @@ public:
                         });
         }
         // Each block is read from memory once, for all the views.
-        for_movers(scene_, parts, [&](const Block& block, const Bounds& bounds) {
+        for_movers(scene_, parts, [&](const MoverBlock& movers) {
             BlockBits bits;
             for (std::size_t view = 0; view < views_.size(); ++view)
-                report(task, view, block, bounds, scan(views_.frustum(view).culling_planes(), bounds, bits));
+                report(task, view, movers.block, movers.bounds, movers.scan(views_.frustum(view).culling_planes(), bits));
         });
     }
 
@@ -152,7 +161,7 @@ CullResult cull_in_parts(const SceneState& scene, Views views, const Output& out
     if (tasks > 1) {
         for (const Cell& cell : scene.tree.cells()) count_part(cell.live);
         for_movers(scene, {0, part_count(scene)},
-                   [&](const Block& /*block*/, const Bounds& bounds) { count_part(bounds.count); });
+                   [&](const MoverBlock& movers) { count_part(movers.bounds.count); });
     }
     starts[task] = scene.size;
     first_parts[task] = part_count(scene);

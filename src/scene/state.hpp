@@ -17,6 +17,18 @@ inline constexpr std::size_t flat_limit = block_size;
 // and out all the time, which costs more than scanning them.
 inline constexpr std::uint8_t frames_to_rest = 48;
 
+template <class Bound>
+inline constexpr Home moving_home = is_sphere<Bound> ? Home::moving_sphere : Home::moving_box;
+
+inline EditResult result_with(std::size_t stale) { return {stale == 0 ? Status::ok : Status::stale_handle, stale}; }
+
+// Where the mover at some place keeps its bound and its stamp. Blocks never move, so this stays true.
+struct MoverAddress {
+    Place place;
+    float* values;
+    std::uint8_t* moved;
+};
+
 struct SceneState {
     explicit SceneState(std::pmr::memory_resource* memory)
         : pool(memory), slots(memory), movers{Movers(false, pool, slots, memory), Movers(true, pool, slots, memory)},
@@ -35,6 +47,25 @@ struct SceneState {
     std::size_t added = 0;                   // since the last optimize()
     std::ptrdiff_t credit = 0;               // objects that may still be rewritten; one whole cell can overdraw it
     std::array<std::size_t, 2> cursors = {}; // the blocks of movers to look at next
+
+    std::array<MoverAddress, 2> next_moves = {}; // the places after the last single moves
+
+    Movers& movers_at(Home home) { return movers[static_cast<std::size_t>(home)]; }
+
+    // Resting objects may change places to make the room.
+    Movers& movers_with_room(Home home) {
+        if (movers_at(home).needs_block()) tree.free_a_block();
+        return movers_at(home);
+    }
+
+    void erase(Slot slot) {
+        Block& block = pool.block_at(slot.place);
+        if (slot.home() == Home::tree) {
+            tree.erase(block, slot.place % block_size);
+        } else {
+            movers_at(slot.home()).erase(block, slot.place % block_size);
+        }
+    }
 
     // The stamp of an object that joins the tree if it keeps still for `frames` more.
     std::uint8_t resting_in(std::uint8_t frames) const {

@@ -1,7 +1,7 @@
 // Tests a batch, a run of 64 at a time.
 
 // Enough objects ahead for memory to answer in time.
-inline constexpr std::size_t prefetch_distance = 256;
+inline constexpr std::size_t prefetch_distance = block_size;
 
 // The general case: for fewer bounds than a run, for unusual boxes, and for planes with slack.
 HWY_NOINLINE Word test_any_spheres(const PlaneSet& planes, ColumnBlock block, std::size_t count) {
@@ -49,22 +49,39 @@ HWY_INLINE void for_runs(std::size_t first, std::size_t count, Word* bits, Test 
     }
 }
 
-// The processor follows several short streams well by itself.
+// Prefetches for a reader.
 template <class Reader>
-HWY_INLINE void fetch_ahead(const Reader& reader, std::size_t first) {
-    if constexpr (!requires { reader.columns; }) reader.fetch(first + prefetch_distance);
-}
+class Lookahead {
+public:
+    HWY_INLINE Lookahead(const Reader& reader, const void* sequel) : source_(reader) {
+        if constexpr (std::derived_from<Reader, Structs>) {
+            if (sequel == nullptr) return;
+            source_.data = static_cast<const std::byte*>(sequel);
+            distance_ = 0;
+        }
+    }
+
+    HWY_INLINE void fetch(std::size_t first) const {
+        // The processor follows columns well by itself.
+        if constexpr (!requires { source_.columns; }) source_.fetch(first + distance_);
+    }
+
+private:
+    Reader source_;
+    std::size_t distance_ = prefetch_distance;
+};
 
 template <class Reader>
 HWY_NOINLINE void scan_spheres(const PlaneSet& planes, const Reader& given, std::size_t first, std::size_t count,
-                               Word* bits) {
+                               Word* bits, const void* sequel) {
+    const Lookahead ahead(given, sequel);
     const Reader reader = given; // a copy that the stores cannot change
     const SphereTest test(planes);
     constexpr bool reorders = requires { reader.read_in_any_order(first); };
     for_runs(first, count, bits, [&](std::size_t start) HWY_ATTR {
         Word outside = 0;
         for (std::size_t i = 0; i < run_size; i += lanes) {
-            fetch_ahead(reader, start + i);
+            ahead.fetch(start + i);
             if constexpr (reorders) {
                 outside |= test.outside(reader.read_in_any_order(start + i)) << i;
             } else {
@@ -78,7 +95,8 @@ HWY_NOINLINE void scan_spheres(const PlaneSet& planes, const Reader& given, std:
 
 template <class Reader>
 HWY_NOINLINE void scan_boxes(const PlaneSet& planes, const Reader& given, std::size_t first, std::size_t count,
-                             Word* bits) {
+                             Word* bits, const void* sequel) {
+    const Lookahead ahead(given, sequel);
     constexpr bool in_place = std::same_as<Reader, BoxColumnReader>; // the caller's own columns need no copy
     const Reader reader = given;
     Columns<run_size> columns;
@@ -90,7 +108,7 @@ HWY_NOINLINE void scan_boxes(const PlaneSet& planes, const Reader& given, std::s
     for_runs(first, count, bits, [&](std::size_t start) HWY_ATTR {
         auto longest = hn::Zero(DU());
         for (std::size_t i = 0; i < run_size; i += lanes) {
-            fetch_ahead(reader, start + i);
+            ahead.fetch(start + i);
             const BoxLanes<D> box = reader.read(Run{start + i});
             longest = hn::Max(longest, box.longest_side_bits());
             if constexpr (!in_place) block.store(box, i);
@@ -100,15 +118,15 @@ HWY_NOINLINE void scan_boxes(const PlaneSet& planes, const Reader& given, std::s
     });
 }
 
-inline void scan(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count, Word* bits) {
+inline void scan(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count, Word* bits, const void* sequel) {
     with_reader(bounds, [&]<class Reader>(const Reader& reader) HWY_ATTR {
         if (first + count < run_size || planes.slack != 0) {
             for (std::size_t done = 0; done < count; done += run_size)
                 bits[done / run_size] = test_any(planes, reader, first + done, std::min(run_size, count - done));
         } else if constexpr (Reader::spheres) {
-            scan_spheres(planes, reader, first, count, bits);
+            scan_spheres(planes, reader, first, count, bits, sequel);
         } else {
-            scan_boxes(planes, reader, first, count, bits);
+            scan_boxes(planes, reader, first, count, bits, sequel);
         }
     });
 }
