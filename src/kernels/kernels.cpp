@@ -54,6 +54,7 @@ constexpr Kernels table = {
     .count_bits = count_bits,
     .fetch = fetch,
     .stage = stage,
+    .stream = stream,
     .filter = filter,
     .measure = measure,
     .open_node = open_node,

@@ -80,7 +80,8 @@ struct Kernels {
 
     // Sets a bit for each of `count` bounds from `first` on that passes the planes, and clears the others.
     // `sequel`, unless null, is where a plain array of block_size bounds goes on.
-    void (*scan)(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count, Word* bits, const void* sequel);
+    void (*scan)(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count, Word* bits,
+                 const void* sequel);
     // Clears the bits of the objects that are in none of the wanted layers.
     void (*keep_layers)(Strided<std::uint32_t> layers, std::uint32_t wanted, Word* bits);
     // List first + i, or ids[i], for each set bit i of at most 64 words, and return how many there are.
@@ -92,6 +93,9 @@ struct Kernels {
     void (*fetch)(const Bounds& bounds, std::size_t first, std::size_t count);
     // Copies at most stage_size bounds, and returns them as spheres or boxes in columns.
     Bounds (*stage)(const Bounds& bounds, std::size_t first, std::size_t count, Stage& stage);
+
+    // Copies whole cache lines without reading the old ones. hwy::FlushStream() has to follow.
+    void (*stream)(const void* from, std::size_t floats, float* to);
 
     // Narrows a list in place to what the exact test and the distance and size rules keep, and sets their levels.
     std::size_t (*filter)(const Filter& filter, const Subjects& subjects, std::uint32_t* indices, std::size_t count);

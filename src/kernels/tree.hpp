@@ -21,6 +21,12 @@ struct alignas(64) Node {
     std::array<std::array<float, fan>, 6> column;
 };
 
+struct MoverNotes {
+    std::array<std::uint8_t, block_size> moved; // the frame of the last move
+    // The generation in each object's handle, if it fits, so that handles can be checked without their slots.
+    std::array<std::uint16_t, block_size> generations;
+};
+
 // All objects live in blocks, so that memory passes freely between the tree and the movers.
 struct alignas(64) Block {
     // In the tree, columns of block_size floats, all finite and in order. For movers, an array of Box or Sphere.
@@ -28,8 +34,8 @@ struct alignas(64) Block {
     std::array<std::uint32_t, block_size> ids;
     std::array<std::uint32_t, block_size> slots; // the index in each object's handle
     union {
-        Node leaves;                                // in the tree
-        std::array<std::uint8_t, block_size> moved; // for movers: the frame of the last move
+        Node leaves; // in the tree
+        MoverNotes notes;
     };
     std::array<std::uint16_t, fan> live; // in the tree: a bit for each place that holds an object
     std::uint32_t cell;                  // in the tree: which one

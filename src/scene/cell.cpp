@@ -1,5 +1,7 @@
 #include "scene/cell.hpp"
 
+#include "scene/scatter.hpp"
+
 #include <algorithm>
 #include <bit>
 
@@ -22,7 +24,7 @@ std::span<Key> Workbench::load(const Cell& cell) {
                 read_resting(block, first % block_size + static_cast<std::uint32_t>(std::countr_zero(live)));
             const Floats& v = object.values;
             objects_[count] = object;
-            keys_[count] = key_of(v, cell.spheres, count);
+            keys_[count] = key_of(v.data(), cell.spheres, count);
             sizes_[count++] = cell.spheres ? 2 * std::abs(v[3]) : std::max({v[3] - v[0], v[4] - v[1], v[5] - v[2]});
         }
     }
@@ -44,6 +46,7 @@ Floats Workbench::store(std::span<const Key> keys, Cell& cell, const SlotTable& 
         Floats box = no_box;
         for (std::uint32_t i = 0; i < count; ++i) {
             const Object& object = objects_[keys[first + i].index];
+            prefetch(&slots[object.slot], 0, 1);
             write_resting(block, leaf * fan + i, object);
             include(box, box_around(object.values, cell.spheres));
         }
@@ -52,10 +55,12 @@ Floats Workbench::store(std::span<const Key> keys, Cell& cell, const SlotTable& 
         include(cell.boxes, first / block_size, box);
         include(cell_box, box);
     }
-    // These miss the cache, so they have a loop to themselves in which many can wait at once.
-    for (std::uint32_t i = 0; i < cell.used; ++i) {
-        const Block& block = *cell.blocks[i / block_size];
-        slots[block.slots[i % block_size]].set(Home::tree, place_in(block, i % block_size));
+    for (std::uint32_t first = 0; first < cell.used; first += block_size) {
+        const Block& block = *cell.blocks[first / block_size];
+        const Place place = place_in(block, 0);
+        scatter(
+            std::min(block_size, cell.used - first), [&](std::size_t i) { return &slots[block.slots[i]]; },
+            [place](Slot* slot, std::size_t i) { slot->set(Home::tree, place + static_cast<Place>(i)); });
     }
     return cell_box;
 }

@@ -29,7 +29,8 @@ template <class Bound>
 Handle add_reserved(SceneState& scene, const Bound& bound, std::uint32_t id, std::uint32_t layers) {
     const Handle handle = scene.slots.take();
     // Most new objects never move, and the rest do so at once.
-    scene.movers_with_room(moving_home<Bound>).push({Object::floats_of(bound), id, handle.index, layers}, scene.resting_in(3));
+    scene.movers_with_room(moving_home<Bound>)
+        .push({Object::floats_of(bound), id, handle.index, layers}, scene.resting_in(3));
     ++scene.size;
     ++scene.added;
     return handle;

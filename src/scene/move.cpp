@@ -1,10 +1,12 @@
 // Moving. A first move takes an object out of the tree; later ones only overwrite its bound.
 #include "frusta/scene.hpp"
-#include "kernels/prefetch.hpp"
+#include "kernels/kernels.hpp"
+#include "scene/scatter.hpp"
 #include "scene/state.hpp"
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace frusta {
 
@@ -29,106 +31,97 @@ HWY_NOINLINE bool start_moving(SceneState& scene, Handle handle, const Bound& bo
 
 template <class Bound>
 bool is_mover(const SceneState& scene, Handle handle) {
-    return handle.index < scene.slots.used() && scene.slots[handle.index].tag == Slot::tag_for(handle.generation, moving_home<Bound>);
+    return handle.index < scene.slots.used() &&
+           scene.slots[handle.index].tag == Slot::tag_for(handle.generation, moving_home<Bound>);
 }
 
 template <class Bound>
-MoverAddress address_of(const SceneState& scene, Place place) {
-    Block& block = scene.pool.block_at(place);
-    return {place, &block.values[place % block_size * floats_in(is_sphere<Bound>)], &block.moved[place % block_size]};
+float* values_at(Block& block, std::size_t position) {
+    return block.values.data() + position * floats_in(is_sphere<Bound>);
+}
+
+template <class Bound>
+void write(Block& block, std::uint32_t position, const Bound& bound, std::uint8_t frame) {
+    std::memcpy(values_at<Bound>(block, position), &bound, sizeof bound);
+    block.notes.moved[position] = frame;
 }
 
 template <class Bound>
 bool move(SceneState* scene, Handle handle, const Bound& bound) {
     if (scene == nullptr) return false;
-    if (!is_mover<Bound>(*scene, handle)) return start_moving(*scene, handle, bound);
-    // Objects mostly move in the same order each frame. Guessing the address spares waiting for a chain of loads.
-    MoverAddress& next = scene->next_moves[is_sphere<Bound> ? 1 : 0];
-    const Place place = scene->slots[handle.index].place;
-    MoverAddress to = next;
-    if (place != to.place || place % block_size == 0) [[unlikely]] {
-        to = address_of<Bound>(*scene, place);
+    // Objects mostly move in the same order each frame, which spares a cache miss on the slot and a chain of loads.
+    Movers& movers = scene->movers_at(moving_home<Bound>);
+    Movers::Guess at = movers.guess;
+    if (at.position == block_size || !Movers::have_handles(*at.block, at.position, {&handle, 1})) [[unlikely]] {
+        if (!is_mover<Bound>(*scene, handle)) return start_moving(*scene, handle, bound);
+        const Place place = scene->slots[handle.index].place;
+        at = {&scene->pool.block_at(place), place % block_size};
     }
-    const std::uint8_t frame = scene->frame;
-    next = {place + 1, to.values + floats_in(is_sphere<Bound>), to.moved + 1};
-    std::memcpy(to.values, &bound, sizeof bound);
-    *to.moved = frame;
+    movers.guess = {at.block, at.position + 1};
+    write(*at.block, at.position, bound, scene->frame);
     return true;
 }
 
-// A batch looks up a group of handles before it writes any bound, so that the cache misses overlap.
+// A batch is checked and written a group at a time.
 constexpr std::size_t group_size = 64;
+// A batch this large pushes itself out of the cache, so its stores need not read the old bounds first.
+constexpr std::size_t larger_than_cache = std::size_t{20} << 20;
 
-// For movers that are next to each other in one block.
 template <class Bound>
-std::size_t write_row(SceneState& scene, Place first, const Bound* bounds, std::size_t count) {
-    const MoverAddress to = address_of<Bound>(scene, first);
-    std::memmove(to.values, bounds, count * sizeof(Bound)); // GCC would turn memcpy into a slow string instruction
-    std::fill_n(to.moved, count, scene.frame);
-    return count;
-}
-
-// Whether the handles have slots in a row and places in a row, as where everything moves. The first is a mover's.
-bool are_in_a_row(const SceneState& scene, std::span<const Handle> handles) {
-    const std::uint32_t first = handles[0].index;
-    const auto last = static_cast<std::uint32_t>(first + handles.size() - 1);
-    if (handles.back().index != last || last >= scene.slots.used() || first / SlotTable::page_size != last / SlotTable::page_size) return false;
-    const Slot* slots = &scene.slots[first];
-    const Slot lead = slots[0];
-    std::uint32_t different = 0;
-    for (std::size_t at = 0; at < handles.size(); ++at) {
-        const auto i = static_cast<std::uint32_t>(at);
-        different |= (handles[at].index - i - first) | (slots[at].place - i - lead.place) | (slots[at].tag ^ Slot::tag_for(handles[at].generation, lead.home()));
+void write_row(Block& block, std::uint32_t first, std::span<const Bound> bounds, std::uint8_t frame, bool past_cache) {
+    if (past_cache && bounds.size() == group_size) {
+        prefetch(bounds.data(), 2 * bounds.size_bytes(), bounds.size_bytes());
+        kernels().stream(bounds.data(), group_size * floats_in(is_sphere<Bound>), values_at<Bound>(block, first));
+    } else {
+        // GCC would turn memcpy into a slow string instruction.
+        std::memmove(values_at<Bound>(block, first), bounds.data(), bounds.size_bytes());
     }
-    return different == 0;
+    std::fill_n(&block.notes.moved[first], bounds.size(), frame);
 }
 
-void fetch_slot(const SceneState& scene, Handle handle, std::size_t slots) {
-    if (handle.index < scene.slots.used()) prefetch(&scene.slots[handle.index], 0, slots * sizeof(Slot));
-}
-
-// Writes a group's bounds up to the first handle that is not a mover's, and returns how many that is.
+// Looks up all the handles before it writes any bound, so that the cache misses overlap.
 template <class Bound>
-std::size_t move_group(SceneState& scene, std::span<const Handle> rest, const Bound* bounds) {
-    const Place first = scene.slots[rest[0].index].place;
-    const auto handles = rest.first(std::min<std::size_t>({rest.size(), group_size, block_size - first % block_size}));
-    const Handle* upcoming = rest.size() >= 3 * group_size ? &rest[2 * group_size] : rest.data();
-    prefetch(upcoming, 2 * group_size * sizeof(Handle), group_size * sizeof(Handle));
-    if (are_in_a_row(scene, handles)) {
-        fetch_slot(scene, upcoming[0], group_size);
-        return write_row(scene, first, bounds, handles.size());
-    }
-
+std::size_t write_scattered(SceneState& scene, std::span<const Handle> handles, const Bound* bounds) {
     std::array<Place, group_size> places;
-    std::uint32_t count = 0;
-    Place out_of_row = 0;
-    for (; count < handles.size() && is_mover<Bound>(scene, handles[count]); ++count) {
-        const Place place = scene.slots[handles[count].index].place;
-        fetch_slot(scene, upcoming[count], 1);
-        places[count] = place;
-        out_of_row |= place - count - first;
-    }
-    if (out_of_row == 0) return write_row(scene, first, bounds, count);
-
-    std::array<MoverAddress, group_size> addresses;
+    std::size_t count = 0;
+    for (; count < handles.size() && is_mover<Bound>(scene, handles[count]); ++count)
+        places[count] = scene.slots[handles[count].index].place;
+    std::array<Block*, group_size> blocks;
     for (std::size_t i = 0; i < count; ++i) {
-        addresses[i] = address_of<Bound>(scene, places[i]);
-        prefetch(addresses[i].values, 0, 1);
-        prefetch(addresses[i].moved, 0, 1);
+        blocks[i] = &scene.pool.block_at(places[i]);
+        prefetch(values_at<Bound>(*blocks[i], places[i] % block_size), 0, 1);
+        prefetch(&blocks[i]->notes.moved[places[i] % block_size], 0, 1);
     }
     const std::uint8_t frame = scene.frame;
-    for (std::size_t i = 0; i < count; ++i) {
-        const MoverAddress to = addresses[i];
-        std::memcpy(to.values, &bounds[i], sizeof(Bound));
-        *to.moved = frame;
-    }
+    scatter(
+        count, [&](std::size_t i) { return std::pair(blocks[i], places[i] % block_size); },
+        [&](std::pair<Block*, std::uint32_t> to, std::size_t i) { write(*to.first, to.second, bounds[i], frame); });
     return count;
+}
+
+void fetch_slot(const SceneState& scene, Handle handle) {
+    if (handle.index < scene.slots.used()) prefetch(&scene.slots[handle.index], 0, 1);
+}
+
+// Writes some bounds from the first on, which is a mover's, and returns how many.
+template <class Bound>
+std::size_t move_group(SceneState& scene, std::span<const Handle> rest, const Bound* bounds, bool past_cache) {
+    const Place place = scene.slots[rest[0].index].place;
+    Block& block = scene.pool.block_at(place);
+    const std::uint32_t first = place % block_size;
+    const auto row = rest.first(std::min(rest.size(), group_size - first % group_size));
+    if (rest.size() > row.size()) fetch_slot(scene, rest[row.size()]);
+    prefetch(rest.data(), 3 * group_size * sizeof(Handle), group_size * sizeof(Handle));
+    if (!Movers::have_handles(block, first, row))
+        return write_scattered(scene, rest.first(std::min(rest.size(), group_size)), bounds);
+    write_row(block, first, std::span(bounds, row.size()), scene.frame, past_cache);
+    return row.size();
 }
 
 // Asks memory for what start_moving() will read of later handles.
 void fetch_resting(const SceneState& scene, std::span<const Handle> rest) {
     if (rest.size() <= 32) return;
-    fetch_slot(scene, rest[32], 1);
+    fetch_slot(scene, rest[32]);
     if (const Slot* slot = scene.slots.find(rest[16])) {
         const Block& block = scene.pool.block_at(slot->place);
         prefetch(&block.ids[slot->place % block_size], 0, 1);
@@ -140,16 +133,18 @@ template <class Bound>
 EditResult move(SceneState* scene, std::span<const Handle> handles, std::span<const Bound> bounds) {
     if (handles.size() != bounds.size()) return {Status::length_mismatch};
     if (scene == nullptr) return result_with(handles.size());
+    const bool past_cache = bounds.size_bytes() >= larger_than_cache;
     std::size_t stale = 0;
     for (std::size_t i = 0; i < handles.size();) {
         if (is_mover<Bound>(*scene, handles[i])) {
-            i += move_group(*scene, handles.subspan(i), &bounds[i]);
+            i += move_group(*scene, handles.subspan(i), &bounds[i], past_cache);
         } else {
             fetch_resting(*scene, handles.subspan(i));
             stale += start_moving(*scene, handles[i], bounds[i]) ? 0 : 1;
             ++i;
         }
     }
+    if (past_cache) hwy::FlushStream();
     return result_with(stale);
 }
 
@@ -159,8 +154,12 @@ bool Scene::move(Handle handle, const Box& box) { return frusta::move(state_, ha
 
 bool Scene::move(Handle handle, const Sphere& sphere) { return frusta::move(state_, handle, sphere); }
 
-EditResult Scene::move(std::span<const Handle> handles, std::span<const Box> boxes) { return frusta::move(state_, handles, boxes); }
+EditResult Scene::move(std::span<const Handle> handles, std::span<const Box> boxes) {
+    return frusta::move(state_, handles, boxes);
+}
 
-EditResult Scene::move(std::span<const Handle> handles, std::span<const Sphere> spheres) { return frusta::move(state_, handles, spheres); }
+EditResult Scene::move(std::span<const Handle> handles, std::span<const Sphere> spheres) {
+    return frusta::move(state_, handles, spheres);
+}
 
 } // namespace frusta

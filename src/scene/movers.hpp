@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 
 namespace frusta::detail {
 
@@ -33,8 +34,9 @@ public:
 
     Object read(const Block& block, std::uint32_t position) const {
         Object object;
-        object.values = spheres_ ? Object::floats_of(Strided<Sphere>(block.values.data(), block_size)[position])
-                                 : Object::floats_of(Strided<Box>(block.values.data(), block_size)[position]);
+        const float* values = &block.values[position * floats_in(spheres_)];
+        object.values = {
+            values[0], values[1], values[2], values[3], spheres_ ? 0 : values[4], spheres_ ? 0 : values[5]};
         object.read_labels(block, position);
         return object;
     }
@@ -45,7 +47,7 @@ public:
     void push(const Object& object, std::uint8_t moved) {
         if (needs_block()) {
             blocks_.push_back(&pool_.take());
-            blocks_.back()->moved = {};
+            blocks_.back()->notes = unused_notes;
         }
         write(*blocks_.back(), size_++ % block_size, object, moved);
     }
@@ -55,28 +57,60 @@ public:
         Block& last_block = *blocks_.back();
         const std::uint32_t last = --size_ % block_size;
         if (&block != &last_block || position != last)
-            write(block, position, read(last_block, last), last_block.moved[last]);
-        if (last == 0) {
-            pool_.release(last_block);
-            blocks_.pop_back();
-        }
+            write(block, position, read(last_block, last), last_block.notes.moved[last]);
+        last_block.notes.generations[last] = no_generation;
+        if (last == 0) release_last_block();
     }
 
     void clear() {
-        for (; !blocks_.empty(); blocks_.pop_back()) pool_.release(*blocks_.back());
+        while (!blocks_.empty()) release_last_block();
         size_ = 0;
     }
 
+    // Whether the movers from `first` on have exactly these handles. They must not run past the block.
+    static bool have_handles(const Block& block, std::size_t first, std::span<const Handle> handles) {
+        std::uint32_t different = 0;
+        for (std::size_t i = 0; i < handles.size(); ++i)
+            different |= (handles[i].index ^ block.slots[first + i]) |
+                         (handles[i].generation ^ block.notes.generations[first + i]);
+        return different == 0;
+    }
+
+    // The place after the last single move, which is likely to be the next.
+    struct Guess {
+        Block* block = nullptr;
+        std::uint32_t position = block_size;
+    };
+    Guess guess;
+
 private:
+    static constexpr std::uint16_t no_generation = 0xffff; // no handle's, since it has the home bits set
+    static constexpr MoverNotes unused_notes = [] {
+        MoverNotes notes = {};
+        notes.generations.fill(no_generation);
+        return notes;
+    }();
+
+    void release_last_block() {
+        pool_.release(*blocks_.back());
+        blocks_.pop_back();
+        guess = {};
+    }
+
     void write(Block& block, std::uint32_t position, const Object& object, std::uint8_t moved) {
+        Slot& slot = slots_[object.slot];
+        const Slot updated = {place_in(block, position),
+                              Slot::tag_for(slot.tag, spheres_ ? Home::moving_sphere : Home::moving_box)};
         if (spheres_) {
             std::memcpy(&block.values[position * floats_in(true)], object.values.data(), sizeof(Sphere));
         } else {
             std::memcpy(&block.values[position * floats_in(false)], object.values.data(), sizeof(Box));
         }
         object.write_labels(block, position);
-        block.moved[position] = moved;
-        slots_[object.slot].set(spheres_ ? Home::moving_sphere : Home::moving_box, place_in(block, position));
+        block.notes.moved[position] = moved;
+        block.notes.generations[position] =
+            static_cast<std::uint16_t>(std::min<std::uint32_t>(updated.generation(), no_generation));
+        slot = updated;
     }
 
     bool spheres_;

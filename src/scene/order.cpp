@@ -2,8 +2,9 @@
 // and repeat in each slab. Cutting by count fills every leaf, and bounds the depth whatever the positions are.
 #include "scene/order.hpp"
 
+#include "scene/scatter.hpp"
+
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -15,28 +16,19 @@ struct Spread {
     std::uint32_t longest_axis;
 };
 
+// From a sample, which is quick and seldom meets an outlier.
 Spread spread_of(std::span<const Key> keys) {
-    // Four lanes, of which the last is ignored, and two sets of them, so that the compiler vectorises the loop.
-    using Lanes = std::array<float, 8>;
-    const auto pair_at = [&](std::size_t i) {
-        return std::bit_cast<Lanes>(std::array{keys[i], keys[keys.size() - 1 - i]});
-    };
-    Lanes low = pair_at(0);
-    Lanes high = low;
-    for (std::size_t i = 1; i < (keys.size() + 1) / 2; ++i) {
-        const Lanes pair = pair_at(i);
-        for (std::size_t lane = 0; lane < 8; ++lane) {
-            low[lane] = low[lane] < pair[lane] ? low[lane] : pair[lane];
-            high[lane] = high[lane] > pair[lane] ? high[lane] : pair[lane];
+    std::array<float, 3> low = keys.back().center;
+    std::array<float, 3> high = low;
+    for (std::size_t i = 0, step = keys.size() / 16 | 1; i < keys.size(); i += step) {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            low[axis] = std::min(low[axis], keys[i].center[axis]);
+            high[axis] = std::max(high[axis], keys[i].center[axis]);
         }
     }
-    Spread spread = {};
-    for (std::uint32_t axis = 0; axis < 3; ++axis) {
-        spread.low[axis] = std::min(low[axis], low[axis + 4]);
-        spread.length[axis] = std::max(high[axis], high[axis + 4]) - spread.low[axis];
-        spread.longest_axis = spread.length[axis] > spread.length[spread.longest_axis] ? axis : spread.longest_axis;
-    }
-    return spread;
+    const std::array length = {high[0] - low[0], high[1] - low[1], high[2] - low[2]};
+    const std::uint32_t longer = length[1] > length[0] ? 1 : 0;
+    return {low, length, length[2] > length[longer] ? 2 : longer};
 }
 
 void select(std::span<Key> keys, std::size_t count, std::uint32_t axis) {
@@ -49,7 +41,7 @@ constexpr std::size_t most_slabs = 4;
 
 // As many as make the parts nearly cubes, or squares if the keys are flat.
 std::size_t slab_count(const Spread& spread, std::size_t parts) {
-    const double longest = spread.length[spread.longest_axis];
+    const double longest = std::max(spread.length[spread.longest_axis], 1e-30F);
     const double second = spread.length[(spread.longest_axis + 1) % 3] / longest;
     const double third = spread.length[(spread.longest_axis + 2) % 3] / longest;
     std::size_t slabs = 2;
@@ -64,25 +56,33 @@ std::size_t slab_count(const Spread& spread, std::size_t parts) {
 void cut(std::span<Key> keys, const Spread& spread, std::span<const std::size_t> cuts, Key* spare) {
     constexpr std::size_t most_buckets = 256;
     const std::size_t buckets = std::min(keys.size(), most_buckets);
+    const auto last = static_cast<float>(buckets - 1);
     const std::uint32_t axis = spread.longest_axis;
     const float low = spread.low[axis];
-    const float scale = (static_cast<float>(buckets) - 0.5F) / std::max(spread.length[axis], 1e-30F);
+    const float scale = last / std::max(spread.length[axis], 1e-30F);
+    const auto bucket_for = [=](const Key& key) {
+        return static_cast<std::uint8_t>(std::max(0.0F, std::min(last, (key.center[axis] - low) * scale)));
+    };
+
     std::array<std::uint8_t, cell_size> bucket_of;
-    std::array<std::uint32_t, most_buckets> ends;
-    std::fill_n(ends.begin(), buckets, 0);
-    for (std::size_t i = 0; i < keys.size(); ++i) {
-        spare[i] = keys[i];
-        bucket_of[i] = static_cast<std::uint8_t>((keys[i].center[axis] - low) * scale);
-        ++ends[bucket_of[i]];
-    }
-    std::exclusive_scan(ends.data(), ends.data() + buckets, ends.data(), 0U);
-    for (std::size_t i = 0; i < keys.size(); ++i) keys[ends[bucket_of[i]]++] = spare[i];
+    std::array<std::uint16_t, cell_size> rank;
+    std::array<std::uint32_t, most_buckets + 1> starts;
+    std::fill_n(starts.begin(), buckets + 1, 0);
+    std::ranges::transform(keys, bucket_of.begin(), bucket_for);
+    scatter(
+        keys.size(), [&](std::size_t i) { return &starts[bucket_of[i]]; },
+        [&](std::uint32_t* count, std::size_t i) { rank[i] = static_cast<std::uint16_t>((*count)++); });
+    std::exclusive_scan(starts.data(), starts.data() + buckets + 1, starts.data(), 0U);
+    std::ranges::copy(keys, spare);
+    scatter(
+        keys.size(), [&](std::size_t i) { return &keys[starts[bucket_of[i]] + rank[i]]; },
+        [&](Key* to, std::size_t i) { *to = spare[i]; });
 
     std::size_t previous_cut = 0;
     for (const std::size_t at : cuts) {
-        const auto bucket = static_cast<std::uint8_t>((keys[at].center[axis] - low) * scale);
-        const std::size_t first = std::max<std::size_t>(bucket == 0 ? 0 : ends[bucket - 1], previous_cut);
-        const std::size_t size = ends[bucket] - first;
+        const std::size_t bucket = bucket_for(keys[at]);
+        const std::size_t first = std::max<std::size_t>(starts[bucket], previous_cut);
+        const std::size_t size = starts[bucket + 1] - first;
         if (size > 4 + keys.size() / 64) select(keys.subspan(first, size), at - first, axis);
         previous_cut = at;
     }
@@ -92,7 +92,6 @@ void tile(std::span<Key> keys, std::size_t unit, Key* spare) {
     const std::size_t parts = (keys.size() + unit - 1) / unit;
     if (parts <= 1) return;
     const Spread spread = spread_of(keys);
-    if (spread.length[spread.longest_axis] == 0) return;
     const std::size_t slabs = slab_count(spread, parts);
     std::array<std::size_t, most_slabs + 1> starts;
     for (std::size_t slab = 0; slab <= slabs; ++slab) starts[slab] = std::min(parts * slab / slabs * unit, keys.size());

@@ -15,7 +15,7 @@ struct Key {
     std::uint32_t index;
 };
 
-inline Key key_of(const Floats& values, bool sphere, std::uint32_t index) {
+inline Key key_of(const float* values, bool sphere, std::uint32_t index) {
     if (sphere) return {{values[0], values[1], values[2]}, index};
     return {{(values[0] + values[3]) / 2, (values[1] + values[4]) / 2, (values[2] + values[5]) / 2}, index};
 }

@@ -47,6 +47,7 @@ Block& BlockPool::take() {
     // Kernels read whole vectors, and ignore the places that are not in use.
     block.values = {};
     block.ids = {};
+    block.slots = {};
     return block;
 }
 

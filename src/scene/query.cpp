@@ -62,7 +62,8 @@ template <class Visit>
 void for_movers(const SceneState& scene, Range parts, Visit visit) {
     std::size_t base = scene.tree.cells().size();
     for (const Movers& movers : scene.movers) {
-        for (std::size_t part = std::max(parts.first, base); part < std::min(parts.end, base + movers.block_count()); ++part) {
+        for (std::size_t part = std::max(parts.first, base); part < std::min(parts.end, base + movers.block_count());
+             ++part) {
             const std::size_t index = part - base;
             const Block& next = movers.block(std::min(index + 1, movers.block_count() - 1));
             if (index > 0) prefetch(&movers.block(index).ids, 0, sizeof next.ids);
@@ -114,7 +115,8 @@ public:
         for_movers(scene_, parts, [&](const MoverBlock& movers) {
             BlockBits bits;
             for (std::size_t view = 0; view < views_.size(); ++view)
-                report(task, view, movers.block, movers.bounds, movers.scan(views_.frustum(view).culling_planes(), bits));
+                report(task, view, movers.block, movers.bounds,
+                       movers.scan(views_.frustum(view).culling_planes(), bits));
         });
     }
 
@@ -160,8 +162,7 @@ CullResult cull_in_parts(const SceneState& scene, Views views, const Output& out
     };
     if (tasks > 1) {
         for (const Cell& cell : scene.tree.cells()) count_part(cell.live);
-        for_movers(scene, {0, part_count(scene)},
-                   [&](const MoverBlock& movers) { count_part(movers.bounds.count); });
+        for_movers(scene, {0, part_count(scene)}, [&](const MoverBlock& movers) { count_part(movers.bounds.count); });
     }
     starts[task] = scene.size;
     first_parts[task] = part_count(scene);

@@ -22,13 +22,6 @@ inline constexpr Home moving_home = is_sphere<Bound> ? Home::moving_sphere : Hom
 
 inline EditResult result_with(std::size_t stale) { return {stale == 0 ? Status::ok : Status::stale_handle, stale}; }
 
-// Where the mover at some place keeps its bound and its stamp. Blocks never move, so this stays true.
-struct MoverAddress {
-    Place place;
-    float* values;
-    std::uint8_t* moved;
-};
-
 struct SceneState {
     explicit SceneState(std::pmr::memory_resource* memory)
         : pool(memory), slots(memory), movers{Movers(false, pool, slots, memory), Movers(true, pool, slots, memory)},
@@ -47,8 +40,6 @@ struct SceneState {
     std::size_t added = 0;                   // since the last optimize()
     std::ptrdiff_t credit = 0;               // objects that may still be rewritten; one whole cell can overdraw it
     std::array<std::size_t, 2> cursors = {}; // the blocks of movers to look at next
-
-    std::array<MoverAddress, 2> next_moves = {}; // the places after the last single moves
 
     Movers& movers_at(Home home) { return movers[static_cast<std::size_t>(home)]; }
 

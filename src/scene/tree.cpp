@@ -111,7 +111,7 @@ void Tree::rebalance(bool spheres) {
         const Floats values = cells_[cell].used == 0
                                   ? Floats{}
                                   : read_resting(*cells_[cell].blocks[middle / block_size], middle % block_size).values;
-        samples_.push_back(key_of(values, spheres, cell));
+        samples_.push_back(key_of(values.data(), spheres, cell));
     }
     router(spheres).build(samples_, samples_.size(), [](std::span<Key> one) { return one[0].index; });
 }
@@ -150,7 +150,7 @@ Place Tree::append(std::uint32_t cell, const Object& object) {
 
 bool Tree::insert(const Object& given, bool sphere, std::size_t& work) {
     const Object object = in_order(given, sphere);
-    Key key = key_of(object.values, sphere, 0);
+    Key key = key_of(object.values.data(), sphere, 0);
     if (router(sphere).cell_count() == 0) {
         if (cells_.size() == most_cells_) return false;
         router(sphere).build({&key, 1}, 1, [&](std::span<Key> /*keys*/) { return new_cell(sphere); });
@@ -216,7 +216,7 @@ void Tree::plan_cells(const Movers& movers) {
         // Not evenly spaced, since objects often come in repeating groups.
         const std::uint32_t index = std::min(first + (first * 0x9e3779b1 >> 26), movers.size() - 1);
         const Floats values = movers.read(movers.block(index / block_size), index % block_size).values;
-        if (fits_in_tree(values)) samples_.push_back(key_of(values, movers.spheres(), 0));
+        if (fits_in_tree(values)) samples_.push_back(key_of(values.data(), movers.spheres(), 0));
     }
     const std::size_t cells = samples_.size() * sample_step / planned_cell_size + 1;
     router(movers.spheres()).build(samples_, cells, [&](std::span<Key> /*keys*/) {
@@ -232,7 +232,7 @@ void Tree::take_all(Movers& movers) {
         Block& block = movers.block(index);
         const std::uint32_t count = movers.size_of_block(index);
         std::array<Key, block_size> keys;
-        for (std::uint32_t i = 0; i < count; ++i) keys[i] = key_of(movers.read(block, i).values, spheres, 0);
+        for (std::uint32_t i = 0; i < count; ++i) keys[i] = key_of(&block.values[i * floats_in(spheres)], spheres, 0);
         router(spheres).route({keys.data(), count});
         for (std::uint32_t i = count; i-- > 0;) {
             const Object object = movers.read(block, i);

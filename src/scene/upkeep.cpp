@@ -31,7 +31,7 @@ bool is_resting(std::uint8_t moved, std::uint8_t frame) {
 bool any_resting(const Block& block, std::uint32_t count, std::uint8_t frame) {
     std::uint8_t oldest = 0;
     for (std::uint32_t i = 0; i < count; ++i)
-        oldest = std::max(oldest, static_cast<std::uint8_t>(frame - block.moved[i]));
+        oldest = std::max(oldest, static_cast<std::uint8_t>(frame - block.notes.moved[i]));
     return oldest >= frames_to_rest;
 }
 
@@ -45,14 +45,14 @@ std::size_t settle(SceneState& scene, Movers& movers, std::size_t& cursor, std::
         const std::uint32_t count = movers.size_of_block(cursor);
         const std::size_t work_before = work;
         for (std::uint32_t i = any_resting(block, count, scene.frame) ? count : 0; i-- > 0;) {
-            if (!is_resting(block.moved[i], scene.frame)) continue;
+            if (!is_resting(block.notes.moved[i], scene.frame)) continue;
             if (work >= budget) return work;
             const Object object = movers.read(block, i);
             if (fits_in_tree(object.values) && scene.tree.insert(object, movers.spheres(), work)) {
                 movers.erase(block, i);
                 work += insertion_work;
             } else {
-                block.moved[i] = scene.frame;
+                block.notes.moved[i] = scene.frame;
             }
         }
         if (work == work_before) --looks;

@@ -118,7 +118,8 @@ HWY_NOINLINE void scan_boxes(const PlaneSet& planes, const Reader& given, std::s
     });
 }
 
-inline void scan(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count, Word* bits, const void* sequel) {
+inline void scan(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count, Word* bits,
+                 const void* sequel) {
     with_reader(bounds, [&]<class Reader>(const Reader& reader) HWY_ATTR {
         if (first + count < run_size || planes.slack != 0) {
             for (std::size_t done = 0; done < count; done += run_size)

@@ -84,3 +84,8 @@ inline Bounds stage(const Bounds& bounds, std::size_t first, std::size_t count, 
     if (bounds.shape == Bounds::Shape::sphere) staged.shape = Bounds::Shape::sphere;
     return staged;
 }
+
+inline void stream(const void* from, std::size_t floats, float* to) {
+    for (std::size_t i = 0; i < floats; i += lanes)
+        hn::Stream(hn::LoadU(D(), static_cast<const float*>(from) + i), D(), to + i);
+}
