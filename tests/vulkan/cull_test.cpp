@@ -73,7 +73,7 @@ TEST(Cases, Cameras) {
     for (const bool reversed : {false, true}) {
         expect_spheres({.reversed_z = reversed},
                        {{{0, 0, -0.7F}, 0.1F}, {{0, 0, -101}, 1}, {{0, 0, -102}, 1}, {{0, 0, -100.5F}, -1}}, {1, 3});
-        expect_spheres({.far_distance = infinity, .reversed_z = reversed},
+        expect_spheres({.far_distance = std::numeric_limits<test::Real>::infinity(), .reversed_z = reversed},
                        {{{0, 0, -1e30F}, 1}, {{0, 0, 10}, 1}, {{0, 0, -largest}, 1}}, {0, 2});
     }
 }

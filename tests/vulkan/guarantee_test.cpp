@@ -13,7 +13,7 @@ constexpr std::array roundings = {FE_TONEAREST, FE_TOWARDZERO, FE_UPWARD, FE_DOW
 
 // Moves a point of the view out to the float planes, where only the shader's own margin is left to keep it.
 Touch on_the_float_planes(Touch touch, const PlaneSet& planes) {
-    Real step = infinity;
+    Real step = 1e15;
     for (std::uint32_t i = 0; i < planes.count; ++i) {
         const HalfSpace outwards = {{planes.x[i], planes.y[i], planes.z[i]}, planes.offset[i]};
         const Real slope = dot(outwards.normal, touch.outwards);
@@ -47,9 +47,9 @@ struct Grazing {
             view.matrix = worst_rounding(view.matrix, random);
             std::vector<Touch> touches;
             for (int attempt = 0; attempt < 1000 && touches.size() < cluster_size + 1; ++attempt) {
-                if (const auto touch = view.touch(random))
-                    touches.push_back(attempt % 2 == 0 ? *touch
-                                                       : on_the_float_planes(*touch, frustum.culling_planes()));
+                const auto touch = view.touch(random);
+                if (!touch) continue;
+                touches.push_back(attempt % 2 == 0 ? *touch : on_the_float_planes(*touch, frustum.culling_planes()));
             }
             if (touches.size() <= cluster_size) continue;
             frusta.push_back(frustum);
@@ -105,9 +105,9 @@ TEST(NothingIsLost, OfLocalBoxes) { expect_nothing_lost<Box>(true); }
 
 TEST(NothingIsLost, ToDenormalsReadAsZero) {
     // Each bound reaches the plane only through a denormal times a huge number.
-    const Plane tilted = {{1e-39F, 1, 0}, 0};
-    const Box far_along = {{3e38F, -0.2F, 0}, {3e38F, -0.2F, 0}};
-    EXPECT_TRUE(weak_test(FE_TOWARDZERO, pack(Frustum::from_planes({&tilted, 1})), far_along, nullptr).kept);
+    const std::array<Plane, 3> corner = {{{{1e-39F, 1, 0}, 0}, {{1, 0, 0}, 0}, {{0, 0, 1}, 0}}};
+    const Box far_along = {{3e38F, -0.2F, 1}, {3e38F, -0.2F, 1}};
+    EXPECT_TRUE(weak_test(FE_TOWARDZERO, pack(Frustum::from_planes(corner)), far_along, nullptr).kept);
 
     const Plane above = {{0, 1, 0}, -1e-4F};
     const PackedView view = pack(Frustum::from_planes({&above, 1}));

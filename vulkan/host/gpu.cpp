@@ -79,9 +79,8 @@ Gpu::Gpu(Work work) {
         family_ = static_cast<std::uint32_t>(family - families.begin());
         timestamp_bits_ = family->timestampValidBits;
     }
-    if (best == 0)
-        throw std::runtime_error(std::string("there is no Vulkan device of version ") + (draws ? "1.2" : "1.1") +
-                                 " or later");
+    const std::string version = draws ? "1.2" : "1.1";
+    if (best == 0) throw std::runtime_error("there is no Vulkan device of version " + version + " or later");
     open(work);
 }
 
@@ -180,7 +179,6 @@ Buffer Gpu::make_buffer(VkDeviceSize size, void** mapped) const {
             vkFreeMemory(device, memory, nullptr);
         }
     };
-    if (size == 0) return {};
     const auto owner = std::make_shared<Owner>();
     owner->device = handles_.device;
     const VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
@@ -200,7 +198,7 @@ Buffer Gpu::make_buffer(VkDeviceSize size, void** mapped) const {
     return {{owner->buffer, 0, size}, owner};
 }
 
-Buffer Gpu::buffer(VkDeviceSize size) const { return make_buffer(size, nullptr); }
+Buffer Gpu::buffer(VkDeviceSize size) const { return size != 0 ? make_buffer(size, nullptr) : Buffer{}; }
 
 Buffer Gpu::upload_bytes(std::span<const std::byte> bytes) const {
     if (bytes.empty()) return {};

@@ -8,6 +8,7 @@ layout(set = 0, binding = 5) readonly buffer Clusters { Cluster clusters[]; };
 layout(set = 0, binding = 6) writeonly buffer Scratch { uint scratch[]; };
 
 // Loads that are in flight together hide each other's latency. An instance is several loads already.
+// Keep the tests in a loop: written out, each draws its load down beside it on AMD's compiler.
 const uint rows_at_once = matrix_layout == no_matrices ? 4u : 1u;
 
 // Sets of rows, a bit for each.
