@@ -2,6 +2,7 @@
 #include "frusta_gpu_bench_spirv.hpp"
 #include "host/job.hpp"
 #include "host/kernel.hpp"
+#include "host/order.hpp"
 #include "worlds/city.hpp"
 #include "worlds/random.hpp"
 
@@ -123,7 +124,8 @@ void run(std::size_t objects) {
     std::printf("%zu spheres on %s\n", objects, gpu.properties().deviceName);
     if (gpu.is_software()) std::printf("This is a CPU, not a GPU. The answers are checked, but no goal applies.\n");
 
-    const worlds::City city = worlds::city(objects);
+    worlds::City city = worlds::city(objects);
+    sort_into_clusters(city.boxes);
     const Frustum frustum = Frustum::from_camera(city.camera);
     std::vector<Sphere> spheres;
     spheres.reserve(objects);

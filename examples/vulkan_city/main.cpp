@@ -2,6 +2,7 @@
 // the pixels are the same.
 //
 //     example_vulkan_city [OBJECTS]
+#include "host/order.hpp"
 #include "renderer.hpp"
 #include "worlds/city.hpp"
 
@@ -32,7 +33,8 @@ glm::mat4 view_projection_of(const frusta::Camera& camera) {
 bool draw_city(std::uint32_t objects) {
     host::Gpu gpu(host::Work::drawing);
     const Renderer renderer(gpu);
-    const frusta::worlds::City city = frusta::worlds::city(objects);
+    frusta::worlds::City city = frusta::worlds::city(objects);
+    host::sort_into_clusters(city.boxes);
     const glm::mat4 view_projection = view_projection_of(city.camera);
 
     // At start-up: the pipelines, your buffers, and a batch that binds them.
