@@ -9,6 +9,7 @@ option(FRUSTA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(FRUSTA_BENCHMARKS "Build the benchmarks" OFF)
 option(FRUSTA_FUZZER "Build the glTF fuzzer, with the tests" OFF)
 option(FRUSTA_INSTALL "Install frusta and its CMake package" ${PROJECT_IS_TOP_LEVEL})
+option(FRUSTA_ALWAYS_OPTIMIZE "Optimise the library in every build type, Debug included" ON)
 option(FRUSTA_STRICT "Treat warnings and missing dependencies as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -19,7 +20,13 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 endif()
 
-include(GNUInstallDirs)
+if(FRUSTA_EXAMPLES OR FRUSTA_TESTS)
+  enable_language(C)
+endif()
+
+if(FRUSTA_INSTALL OR FRUSTA_TOOLS)
+  include(GNUInstallDirs)
+endif()
 include(cmake/Helpers.cmake)
 
 add_subdirectory(src)

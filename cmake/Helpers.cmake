@@ -1,7 +1,8 @@
 # The language level and warnings of every target in this project. Nothing here reaches a parent project.
 function(frusta_target_defaults target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${FRUSTA_STRICT})
+  set_target_properties(${target} PROPERTIES
+    C_STANDARD 99 C_EXTENSIONS OFF CXX_EXTENSIONS OFF COMPILE_WARNING_AS_ERROR ${FRUSTA_STRICT})
   if(MSVC)
     target_compile_options(${target} PRIVATE /W4)
   else()

@@ -1,5 +1,3 @@
-find_package(hwy REQUIRED)
-
 add_library(frusta
   batch/cull.cpp
   batch/explain.cpp
@@ -8,6 +6,11 @@ add_library(frusta
   batch/rules.cpp
   batch/single.cpp
   batch/tracker.cpp
+  c/batch.cpp
+  c/frustum.cpp
+  c/scene.cpp
+  c/single.cpp
+  c/status.cpp
   geometry/camera.cpp
   geometry/deform.cpp
   geometry/edges.cpp
@@ -33,23 +36,36 @@ add_library(frusta
 add_library(frusta::frusta ALIAS frusta)
 frusta_target_defaults(frusta)
 target_include_directories(frusta PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
-target_link_libraries(frusta PRIVATE hwy::hwy)
 set_target_properties(frusta PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+  # A project that enables only C has no C++ compiler to ask this of.
+  INTERFACE_COMPILE_FEATURES $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>
 )
+
 if(BUILD_SHARED_LIBS)
   target_compile_definitions(frusta PUBLIC FRUSTA_SHARED PRIVATE FRUSTA_BUILDING)
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+    target_link_options(frusta PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  endif()
+else()
+  # A C compiler does not link the C++ runtime by itself.
+  set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(FILTER runtime INCLUDE REGEX "^(.*c\\+\\+.*|m)$")
+  list(REMOVE_DUPLICATES runtime)
+  foreach(library ${runtime})
+    target_link_libraries(frusta INTERFACE $<$<LINK_LANGUAGE:C>:${library}>)
+  endforeach()
+  set(frusta_cxx_runtime ${runtime} PARENT_SCOPE)
 endif()
 
-# The margins count IEEE roundings, so a parent project's -ffast-math must stop here.
-if(MSVC)
-  target_compile_options(frusta PRIVATE /fp:precise)
-else()
-  target_compile_options(frusta PRIVATE -fno-fast-math -fno-math-errno -ffp-contract=off)
+include(${PROJECT_SOURCE_DIR}/cmake/Highway.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/LibraryFlags.cmake)
+
+if(NOT MSVC)
   # The kernels are vectors already. What is left of their loops is too short to gain.
-  set_source_files_properties(kernels/kernels.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+  set_property(SOURCE kernels/kernels.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-tree-vectorize)
 endif()

@@ -19,7 +19,13 @@ namespace frusta {
 inline constexpr std::size_t max_views = 32;
 inline constexpr std::size_t max_objects = std::size_t{1} << 30;
 
-/// Refers to one Frustum or View, or to a contiguous range of either.
+/// A frustum and its rules, if any, where they already lie.
+struct ViewRef {
+    const Frustum* frustum = nullptr;
+    const Rules* rules = nullptr;
+};
+
+/// Refers to one Frustum or View, or to a contiguous range of either or of ViewRef.
 class Views {
 public:
     Views(const Frustum& frustum) : frusta_(&frustum) {}
@@ -28,15 +34,23 @@ public:
     Views(const Range& frusta) : frusta_(std::data(frusta)), count_(std::size(frusta)) {}
     template <ArrayOf<View> Range>
     Views(const Range& views) : views_(std::data(views)), count_(std::size(views)) {}
+    template <ArrayOf<ViewRef> Range>
+    Views(const Range& refs) : refs_(std::data(refs)), count_(std::size(refs)) {}
 
     std::size_t size() const { return count_; }
-    const Frustum& frustum(std::size_t view) const { return views_ != nullptr ? views_[view].frustum : frusta_[view]; }
+    const Frustum& frustum(std::size_t view) const { return *at(view).frustum; }
     /// Null for a bare frustum.
-    const Rules* rules(std::size_t view) const { return views_ != nullptr ? &views_[view].rules : nullptr; }
+    const Rules* rules(std::size_t view) const { return at(view).rules; }
 
 private:
+    ViewRef at(std::size_t view) const {
+        if (frusta_ != nullptr) return {&frusta_[view]};
+        return views_ != nullptr ? ViewRef{&views_[view].frustum, &views_[view].rules} : refs_[view];
+    }
+
     const Frustum* frusta_ = nullptr;
     const View* views_ = nullptr;
+    const ViewRef* refs_ = nullptr;
     std::size_t count_ = 1;
 };
 

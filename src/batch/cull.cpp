@@ -125,24 +125,43 @@ CullResult cull_in_chunks(Views views, const Bounds& bounds, const Output& outpu
     return results.finish();
 }
 
+// One frustum and no rules. Returns how many it keeps, and writes those that fit.
+std::size_t cull_plainly(const PlaneSet& planes, const Bounds& bounds, std::span<std::uint32_t> indices) {
+    std::size_t kept = 0;
+    for_chunks(bounds, 0, bounds.count, [&](std::size_t first, std::size_t count) {
+        ChunkBits words;
+        const std::span bits = std::span(words).first(words_for(count));
+        kernels().scan(planes, bounds, first, count, bits.data(), nullptr);
+        const std::span room = indices.subspan(std::min(kept, indices.size()));
+        const bool fits =
+            count + list_padding <= room.size() || kernels().count_bits(bits) + list_padding <= room.size();
+        std::array<std::uint32_t, chunk_size + list_padding> spare;
+        const std::size_t listed =
+            kernels().list_indices(bits, static_cast<std::uint32_t>(first), fits ? room.data() : spare.data());
+        if (!fits) std::copy_n(spare.begin(), std::min(listed, room.size()), room.begin());
+        kept += listed;
+    });
+    return kept;
+}
+
 } // namespace
 
 CullResult cull(Views views, const Bounds& bounds, const Output& output, const CullOptions& options) {
     if (const Status status = check(views, output); status != Status::ok) return {status};
     if (const Status status = check_lengths(views, bounds, options); status != Status::ok) return {status};
-    if (output.lists.size() != 1 || views.rules(0) != nullptr || options.parallel)
+    if (output.lists.size() + output.buffers.size() != 1 || views.rules(0) != nullptr || options.parallel)
         return cull_in_chunks(views, bounds, output, options);
 
+    const PlaneSet& planes = views.frustum(0).culling_planes();
+    if (output.form == Form::buffers) {
+        IndexBuffer& buffer = output.buffers[0];
+        const std::size_t kept = cull_plainly(planes, bounds, buffer.indices);
+        buffer.count = std::min(kept, buffer.indices.size());
+        return {buffer.count == kept ? Status::ok : Status::output_too_small, kept};
+    }
     IndexList& list = output.lists[0];
     list.overwrite(bounds.count, [&](std::uint32_t* indices) {
-        std::size_t kept = 0;
-        for_chunks(bounds, 0, bounds.count, [&](std::size_t first, std::size_t count) {
-            ChunkBits bits;
-            kernels().scan(views.frustum(0).culling_planes(), bounds, first, count, bits.data(), nullptr);
-            kept += kernels().list_indices({bits.data(), words_for(count)}, static_cast<std::uint32_t>(first),
-                                           indices + kept);
-        });
-        return kept;
+        return cull_plainly(planes, bounds, {indices, indices == nullptr ? 0 : bounds.count + list_padding});
     });
     return {Status::ok, list.size()};
 }

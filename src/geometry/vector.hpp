@@ -11,6 +11,10 @@
 #include <cstdint>
 #include <limits>
 
+#if defined(__FAST_MATH__) || defined(_M_FP_FAST) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "frusta's margins count IEEE roundings. Compile its own sources with -fno-fast-math or /fp:precise."
+#endif
+
 namespace frusta {
 
 inline DVec3 operator+(DVec3 a, DVec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }

@@ -9,9 +9,11 @@
 #include <functional>
 #include <numeric>
 
-// The kernels keep vectors in arrays, so their size has to be known.
+// Only the targets that kernels_for() hands out. The kernels keep vectors in arrays, which rules out SVE and RVV.
+// The bit above HWY_NEON is NEON without AES, for which Highway 1.0.3 has no name.
 #ifndef HWY_DISABLED_TARGETS
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#define HWY_DISABLED_TARGETS                                                                                           \
+    (~(HWY_SCALAR | HWY_EMU128 | HWY_SSE4 | HWY_AVX2 | HWY_AVX3 | HWY_NEON | HWY_NEON << 1 | HWY_WASM))
 #endif
 #define HWY_COMPILE_ALL_ATTAINABLE
 #undef HWY_TARGET_INCLUDE
@@ -79,7 +81,8 @@ const Kernels* kernels_for(InstructionSet set) {
     case InstructionSet::sse4: return if_available(HWY_SSE4, HWY_CHOOSE_SSE4(table));
     case InstructionSet::avx2: return if_available(HWY_AVX2, HWY_CHOOSE_AVX2(table));
     case InstructionSet::avx512: return if_available(HWY_AVX3, HWY_CHOOSE_AVX3(table));
-    case InstructionSet::neon: return if_available(HWY_NEON, HWY_CHOOSE_NEON(table));
+    case InstructionSet::neon: // every AArch64 processor has it, though Highway's target may ask for AES too
+        return HWY_ARCH_ARM_A64 ? &HWY_STATIC_DISPATCH(table) : if_available(HWY_NEON, HWY_CHOOSE_NEON(table));
     case InstructionSet::wasm_simd: return if_available(HWY_WASM, HWY_CHOOSE_WASM(table));
     }
     return nullptr;

@@ -5,6 +5,7 @@ frusta_needs("the library's tests" GTest_FOUND glm_FOUND)
 add_executable(frusta_tests
   batch_test.cpp
   bounds_test.cpp
+  c_test.cpp
   frustum_test.cpp
   guarantee_test.cpp
   rules_test.cpp

@@ -1,0 +1,26 @@
+# `cpack` in the build folder makes a tarball, and a .deb where Debian's tools are there.
+set(CPACK_GENERATOR TGZ)
+find_program(FRUSTA_DPKG_SHLIBDEPS dpkg-shlibdeps)
+if(FRUSTA_DPKG_SHLIBDEPS AND NOT CMAKE_CROSSCOMPILING)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_PACKAGE_VENDOR "The frusta project")
+set(CPACK_PACKAGE_CONTACT ${CPACK_PACKAGE_VENDOR})
+set(CPACK_PACKAGE_DESCRIPTION "A C++20 library with a C interface, and a tool that culls glTF scenes.")
+set(CPACK_PACKAGE_FILE_NAME frusta-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_SOURCE_IGNORE_FILES "/\\.git/" "^${PROJECT_SOURCE_DIR}/build")
+set(CPACK_VERBATIM_VARIABLES ON)
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+if(frusta_users_need_highway)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS libhwy-dev)
+endif()
+if(TARGET frusta_draw) # these are loaded at run time, so nothing else finds them
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl1, libgl1, libgl1-mesa-dri")
+endif()
+
+include(CPack)

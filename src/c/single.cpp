@@ -1,0 +1,81 @@
+// Moving and testing one bound.
+#include "c/convert.hpp"
+
+using namespace frusta;
+using namespace frusta::c;
+
+namespace {
+
+template <class Bound, class C>
+frusta_status transform(C* out, const C* bound, const float* matrix) {
+    if (out == nullptr || bound == nullptr || matrix == nullptr) return FRUSTA_BAD_ARGUMENT;
+    *out = std::bit_cast<C>(transformed(std::bit_cast<Bound>(*bound), Matrix::from_pointer(matrix)));
+    return FRUSTA_OK;
+}
+
+template <class Bound, class C>
+bool intersects(const frusta_frustum* frustum, const C* bound) {
+    return bound == nullptr || frustum_in(frustum).intersects(std::bit_cast<Bound>(*bound));
+}
+
+template <class Bound, class C>
+bool intersects_exact(const frusta_frustum* frustum, const C* bound) {
+    return bound == nullptr || frustum_in(frustum).intersects_exact(std::bit_cast<Bound>(*bound));
+}
+
+template <class Bound, class C>
+frusta_containment classify(const frusta_frustum* frustum, const C* bound) {
+    static_assert(static_cast<int>(Containment::inside) == FRUSTA_INSIDE);
+    if (bound == nullptr) return FRUSTA_PARTIAL;
+    return static_cast<frusta_containment>(frustum_in(frustum).classify(std::bit_cast<Bound>(*bound)));
+}
+
+} // namespace
+
+frusta_status frusta_transform_sphere(frusta_sphere* out, const frusta_sphere* sphere, const float matrix[16]) {
+    return transform<Sphere>(out, sphere, matrix);
+}
+
+frusta_status frusta_transform_box(frusta_box* out, const frusta_box* box, const float matrix[16]) {
+    return transform<Box>(out, box, matrix);
+}
+
+bool frusta_intersects_point(const frusta_frustum* frustum, const frusta_vec3* point) {
+    return intersects<Vec3>(frustum, point);
+}
+
+bool frusta_intersects_sphere(const frusta_frustum* frustum, const frusta_sphere* sphere) {
+    return intersects<Sphere>(frustum, sphere);
+}
+
+bool frusta_intersects_box(const frusta_frustum* frustum, const frusta_box* box) {
+    return intersects<Box>(frustum, box);
+}
+
+bool frusta_intersects_oriented_box(const frusta_frustum* frustum, const frusta_oriented_box* box) {
+    return intersects<OrientedBox>(frustum, box);
+}
+
+bool frusta_intersects_sphere_exact(const frusta_frustum* frustum, const frusta_sphere* sphere) {
+    return intersects_exact<Sphere>(frustum, sphere);
+}
+
+bool frusta_intersects_box_exact(const frusta_frustum* frustum, const frusta_box* box) {
+    return intersects_exact<Box>(frustum, box);
+}
+
+bool frusta_intersects_oriented_box_exact(const frusta_frustum* frustum, const frusta_oriented_box* box) {
+    return intersects_exact<OrientedBox>(frustum, box);
+}
+
+frusta_containment frusta_classify_sphere(const frusta_frustum* frustum, const frusta_sphere* sphere) {
+    return classify<Sphere>(frustum, sphere);
+}
+
+frusta_containment frusta_classify_box(const frusta_frustum* frustum, const frusta_box* box) {
+    return classify<Box>(frustum, box);
+}
+
+frusta_containment frusta_classify_oriented_box(const frusta_frustum* frustum, const frusta_oriented_box* box) {
+    return classify<OrientedBox>(frustum, box);
+}
