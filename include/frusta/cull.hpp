@@ -82,10 +82,11 @@ struct Output {
 
     Output(IndexList& list) : form(Form::lists), lists(&list, 1) {}
     Output(IndexBuffer& buffer) : form(Form::buffers), buffers(&buffer, 1) {}
-    template <ArrayOf<IndexList> Range>
-    Output(Range&& range) : form(Form::lists), lists(range) {}
-    template <ArrayOf<IndexBuffer> Range>
-    Output(Range&& range) : form(Form::buffers), buffers(range) {}
+    Output(std::span<IndexList> range) : form(Form::lists), lists(range) {}
+    Output(std::span<IndexBuffer> range) : form(Form::buffers), buffers(range) {}
+    template <class Range>
+    requires ArrayOf<Range, IndexList> || ArrayOf<Range, IndexBuffer> Output(Range& range)
+        : Output(std::span<ElementOf<Range>>(range)) {}
     Output(BitMask mask) : form(Form::bit_mask), words(mask.words) {}
     Output(ViewMasks mask) : form(Form::view_masks), masks(mask.masks) {}
 };

@@ -30,7 +30,7 @@ public:
 
     /// A temporary is taken only if it captures nothing, so it cannot dangle.
     template <std::invocable<std::uint32_t, Task> Callable>
-    requires std::is_empty_v<Callable> ParallelFor(Callable&& /*callable*/)
+    requires std::is_empty_v<Callable> ParallelFor(const Callable&& /*callable*/)
         : call_([](void* /*self*/, std::uint32_t count, Task task) { Callable{}(count, task); }) {}
 
     explicit operator bool() const { return call_ != nullptr; }

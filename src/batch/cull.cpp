@@ -25,8 +25,6 @@ Status check_lengths(Views views, const Bounds& bounds, const CullOptions& optio
     return match ? Status::ok : Status::length_mismatch;
 }
 
-// A chunk stays in the cache while every view and rule reads it, and its list is made before prefetching runs dry.
-constexpr std::size_t chunk_size = 1024;
 using ChunkBits = std::array<Word, words_for(chunk_size)>;
 
 // Calls visit(first, count). The first chunk is cut short if that lets the others' loads stay within cache lines.
@@ -78,6 +76,8 @@ private:
 
     void cull_chunk(std::uint32_t task, std::size_t view, const Bounds& source, std::size_t first, std::size_t index,
                     std::size_t count) const {
+        if (!rules_[view].filter().thresholds.empty())
+            prefetch(rules_[view].filter().rules->lod.levels.data(), index, count);
         ChunkBits words;
         const std::span bits = std::span(words).first(words_for(count));
         test(view, source, first, index, count, bits);
@@ -94,7 +94,6 @@ private:
     }
 
     void cull_staged(std::uint32_t task, std::size_t first, std::size_t count) const {
-        static_assert(chunk_size <= stage_size);
         Stage stage;
         const Bounds staged = kernels().stage(bounds_, first, count, stage);
         for (std::size_t view = 0; view < views_.size(); ++view) {

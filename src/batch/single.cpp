@@ -24,16 +24,32 @@ Box plain(const Cube& cube) {
     return plain(CenteredBox{cube.center, {cube.half_size, cube.half_size, cube.half_size}});
 }
 
+template <auto Test, class Bound>
+HWY_NOINLINE bool first_test(const PlaneSet& planes, const Bound& bound) {
+    return (kernels().*Test)(planes, bound);
+}
+
+// Both ways out are jumps, so this needs no stack frame.
+template <auto Test, class Bound>
+bool test(const PlaneSet& planes, const Bound& bound) {
+    const Kernels* chosen = chosen_kernels.load(std::memory_order_relaxed);
+    return chosen != nullptr ? (chosen->*Test)(planes, bound) : first_test<Test>(planes, bound);
+}
+
 Containment containment(bool inside) { return inside ? Containment::inside : Containment::partial; }
 
 } // namespace
 
 bool Frustum::intersects(const Vec3& point) const { return intersects(plain(point)); }
-bool Frustum::intersects(const Sphere& sphere) const { return kernels().intersects_sphere(culling_planes(), sphere); }
-bool Frustum::intersects(const Box& box) const { return kernels().intersects_box(culling_planes(), box); }
+bool Frustum::intersects(const Sphere& sphere) const {
+    return test<&Kernels::intersects_sphere>(culling_planes(), sphere);
+}
+bool Frustum::intersects(const Box& box) const { return test<&Kernels::intersects_box>(culling_planes(), box); }
 bool Frustum::intersects(const CenteredBox& box) const { return intersects(plain(box)); }
 bool Frustum::intersects(const Cube& cube) const { return intersects(plain(cube)); }
-bool Frustum::intersects(const OrientedBox& box) const { return kernels().intersects_oriented(culling_planes(), box); }
+bool Frustum::intersects(const OrientedBox& box) const {
+    return test<&Kernels::intersects_oriented>(culling_planes(), box);
+}
 
 Containment Frustum::classify(const Vec3& point) const { return classify(plain(point)); }
 Containment Frustum::classify(const CenteredBox& box) const { return classify(plain(box)); }
@@ -41,17 +57,17 @@ Containment Frustum::classify(const Cube& cube) const { return classify(plain(cu
 
 Containment Frustum::classify(const Sphere& sphere) const {
     if (!intersects(sphere)) return Containment::outside;
-    return containment(valid() && kernels().contains_sphere(volume_.inner_floats, sphere));
+    return containment(valid() && test<&Kernels::contains_sphere>(volume_.inner_floats, sphere));
 }
 
 Containment Frustum::classify(const Box& box) const {
     if (!intersects(box)) return Containment::outside;
-    return containment(valid() && kernels().contains_box(volume_.inner_floats, box));
+    return containment(valid() && test<&Kernels::contains_box>(volume_.inner_floats, box));
 }
 
 Containment Frustum::classify(const OrientedBox& box) const {
     if (!intersects(box)) return Containment::outside;
-    return containment(valid() && kernels().contains_oriented(volume_.inner_floats, box));
+    return containment(valid() && test<&Kernels::contains_oriented>(volume_.inner_floats, box));
 }
 
 bool Frustum::intersects_exact(const Vec3& point) const { return intersects(point); }

@@ -38,7 +38,7 @@ Linear times(const Linear& row, const std::array<Linear, 4>& matrix) {
 }
 
 // The function w_weight * w + weight * row.
-Uncertain combine(const ClipRows& rows, double w_weight, double weight, Row row) {
+inline Uncertain combine(const ClipRows& rows, double w_weight, double weight, Row row) {
     return {w_weight * rows.values[w] + weight * rows.values[row],
             w_weight * rows.errors[w] + std::abs(weight) * rows.errors[row] +
                 times(absolute(w_weight * rows.projection[w] + weight * rows.projection[row]), rows.view_errors)};
@@ -58,9 +58,10 @@ Sides clip_planes(const ClipRows& rows, Depth depth) {
 
 // For |x| <= w, |y| <= w and |w| <= w.
 std::array<Uncertain, 3> cone_rows(const ClipRows& rows, const Sides& sides) {
-    return {Uncertain{rows.values[x], 0.5 * (sides[0].error + sides[1].error) + combine(rows, 1, 0, w).error},
-            Uncertain{rows.values[y], 0.5 * (sides[2].error + sides[3].error) + combine(rows, 1, 0, w).error},
-            combine(rows, 0, 1, w)};
+    const Linear w_error = combine(rows, 0, 1, w).error;
+    return {Uncertain{rows.values[x], 0.5 * (sides[0].error + sides[1].error) + w_error},
+            Uncertain{rows.values[y], 0.5 * (sides[2].error + sides[3].error) + w_error},
+            Uncertain{rows.values[w], 2 * w_error}};
 }
 
 std::optional<Viewpoint> viewpoint_of(const ClipRows& rows, const Sides& sides) {
@@ -105,7 +106,8 @@ bool is_reversed(const Sides& sides, const Viewpoint& viewpoint) {
 NamedPlanes name_planes(const Sides& sides, const Viewpoint& viewpoint, const ClipRows& rows) {
     NamedPlanes named;
     for (std::size_t i = 0; i < sides.size(); ++i)
-        if (length(sides[i].value.normal) > 1e-14 * length(rows.values[w].normal)) named[i] = unit(sides[i].value);
+        if (manhattan(sides[i].value.normal) > 1e-14 * manhattan(rows.values[w].normal))
+            named[i] = unit(sides[i].value);
     // A far plane that no corner's ray reaches lies at infinity.
     if (auto& far_plane = named[index(Side::far_plane)]; far_plane && viewpoint.perspective) {
         const DVec3 middle_ray = cross(rows.values[x].normal, rows.values[y].normal);
@@ -118,21 +120,20 @@ NamedPlanes name_planes(const Sides& sides, const Viewpoint& viewpoint, const Cl
 }
 
 std::optional<Reach> reach_of(const ClipRows& rows, const Sides& sides, const Viewpoint& viewpoint) {
-    std::array<Uncertain, 6> planes;
-    std::size_t count = 0;
-    double farthest_side = 0;
-    for (const Uncertain& side : sides) {
-        const double size = length(side.value.normal);
-        if (!(largest(side.error.normal) < 1e-5 * size)) continue;
-        if (count < 4) farthest_side = std::max(farthest_side, std::abs(side.value.offset) / size);
-        planes[count++] = {1 / size * side.value, 1 / size * side.error};
-    }
     // The cone about the eye is tightest, unless the camera looks at the origin through a telescope.
-    if (!viewpoint.perspective || manhattan(viewpoint.eye) > 100 * (1 + farthest_side))
+    const auto passes_near_origin = [&](const Uncertain& side) {
+        return manhattan(viewpoint.eye) > 100 * (1 + std::abs(side.value.offset) / manhattan(side.value.normal));
+    };
+    if (!viewpoint.perspective || std::all_of(sides.begin(), sides.begin() + 4, passes_near_origin)) {
+        std::array<Uncertain, 6> planes;
+        std::size_t count = 0;
+        for (const Uncertain& side : sides) {
+            const double scale = 1 / length(side.value.normal);
+            if (scale * largest(side.error.normal) < 1e-5) planes[count++] = {scale * side.value, scale * side.error};
+        }
         if (const auto reach = reach_inside({planes.data(), count}); reach || !viewpoint.perspective) return reach;
-    auto cone = cone_rows(rows, sides);
-    cone[2].error = 2 * cone[2].error;
-    return reach_within(cone, {rows.values[w], rows.values[w], rows.values[w]});
+    }
+    return reach_within(cone_rows(rows, sides), {rows.values[w], rows.values[w], rows.values[w]});
 }
 
 } // namespace

@@ -7,6 +7,7 @@
 #include "geometry/vector.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace frusta::detail {
@@ -16,7 +17,7 @@ DVec3 along_axes(DVec3 normal, const Solid& solid) {
     return {dot(normal, solid.half_axes[0]), dot(normal, solid.half_axes[1]), dot(normal, solid.half_axes[2])};
 }
 
-double extent(DVec3 normal, const Solid& solid) {
+inline double extent(DVec3 normal, const Solid& solid) {
     return solid.radius > 0 ? solid.radius * length(normal) : manhattan(along_axes(normal, solid));
 }
 
@@ -91,16 +92,17 @@ double depth_inside(const Linear& plane, const Solid& solid) {
 }
 
 std::optional<Linear> parting_plane(const Volume& volume, const Solid& solid) {
-    std::array<const Linear*, max_planes> crossed;
-    std::size_t count = 0;
+    std::uint32_t crossing = 0;
     bool center_inside = true;
-    for (const Linear& plane : all(volume.outer)) {
-        const double height = at(plane, solid.center);
-        crossed[count] = &plane;
-        count += height < extent(plane.normal, solid) ? 1 : 0;
+    for (std::size_t i = 0; i < volume.outer.count; ++i) {
+        const double height = at(volume.outer.planes[i], solid.center);
+        crossing |= static_cast<std::uint32_t>(height < extent(volume.outer.planes[i].normal, solid)) << i;
         center_inside &= height >= 0;
     }
-    if (center_inside || count < 2) return std::nullopt;
+    if (center_inside || (crossing & (crossing - 1)) == 0) return std::nullopt;
+    std::array<const Linear*, max_planes> crossed;
+    std::size_t count = 0;
+    for (; crossing != 0; crossing &= crossing - 1) crossed[count++] = &volume.outer.planes[std::countr_zero(crossing)];
 
     double size = manhattan(solid.center) + 2 * solid.radius;
     for (const DVec3& axis : solid.half_axes) size += manhattan(axis);

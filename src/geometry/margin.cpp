@@ -18,13 +18,13 @@ constexpr double underflow_error = 1e-30;
 constexpr double farthest_plane = 1e37;
 
 // A linear function that is at least the error at every point of the volume.
-Linear margin(const Linear& error, const Reach& reach) {
+inline Linear margin(const Linear& error, const Reach& reach) {
     Linear sum = error.normal.x * reach[0] + error.normal.y * reach[1] + error.normal.z * reach[2];
     sum.offset += error.offset;
     return sum;
 }
 
-Linear kernel_margin(const Linear& plane, double doubt, const std::optional<Reach>& reach) {
+inline Linear kernel_margin(const Linear& plane, double doubt, const std::optional<Reach>& reach) {
     Linear error = kernel_error * absolute(plane) + Linear{splat(doubt), underflow_error};
     if (!reach) return {{0, 0, 0}, error.offset};
     // The margin tilts the plane, and the kernel rounds that tilt too.
@@ -32,21 +32,32 @@ Linear kernel_margin(const Linear& plane, double doubt, const std::optional<Reac
     return margin(error, *reach);
 }
 
-void store(PlaneSet& set, const Linear& inward_plane) {
-    const Plane plane = round_nearest(-normal_length / length(inward_plane.normal) * inward_plane);
-    set.x[set.count] = plane.normal.x;
-    set.y[set.count] = plane.normal.y;
-    set.z[set.count] = plane.normal.z;
-    const auto least = [](float slope, int axis) {
-        return static_cast<std::uint8_t>(std::signbit(slope) ? axis + 3 : axis);
-    };
-    set.least_corner[set.count] = {least(plane.normal.x, 0), least(plane.normal.y, 1), least(plane.normal.z, 2)};
-    set.offset[set.count++] = plane.offset;
-}
-
-void clear(PlaneSet& set, float slack) {
-    if (set.count != 0) set = {};
-    set.slack = slack;
+// Rounds unit planes, moved out by the kernels' margin if `side` is 1 and in if it is -1.
+void round_planes(const PlaneList& planes, double side, double doubt, const std::optional<Reach>& reach,
+                  PlaneSet& set) {
+    for (std::size_t i = 0; i < planes.count; ++i) {
+        const Linear moved = kernel_margin(planes.planes[i], doubt, reach);
+        Linear inward = planes.planes[i] + side * moved;
+        // A plane past the end of the world is left there if that is safe, and else culls nothing or everything.
+        if (side * inward.offset > farthest_plane) inward = {{}, side * largest_float};
+        if (side * inward.offset < -farthest_plane) inward.offset = -side * farthest_plane;
+        // The margin lengthens the normal by no more than its own length.
+        const Plane plane = round_nearest(-normal_length / (1 + manhattan(moved.normal)) * inward);
+        const auto least = [](float slope, int axis) {
+            return static_cast<std::uint8_t>(std::signbit(slope) ? axis + 3 : axis);
+        };
+        set.x[i] = plane.normal.x;
+        set.y[i] = plane.normal.y;
+        set.z[i] = plane.normal.z;
+        set.offset[i] = plane.offset;
+        set.least_corner[i] = {least(plane.normal.x, 0), least(plane.normal.y, 1), least(plane.normal.z, 2)};
+    }
+    for (std::size_t i = planes.count; i < set.count; ++i) {
+        set.x[i] = set.y[i] = set.z[i] = 0;
+        set.offset[i] = -largest_float;
+    }
+    set.count = static_cast<std::uint32_t>(planes.count);
+    set.slack = static_cast<float>(reach ? 0 : doubt + 2 * kernel_error);
 }
 
 } // namespace
@@ -115,29 +126,21 @@ std::optional<Reach> reach_inside(std::span<const Uncertain> planes) {
 }
 
 void add_plane(Volume& volume, const Uncertain& plane, const std::optional<Reach>& reach) {
-    const double size = length(plane.value.normal);
+    const auto square = [](DVec3 v) { return dot(v, v); };
     const Linear doubt = reach ? margin(plane.error, *reach) : Linear{{}, plane.error.offset};
-    const bool pinned_down = reach ? length(doubt.normal) < size : largest(plane.error.normal) < 1e-4 * size;
-    if (pinned_down) {
-        append(volume.outer, unit(plane.value + doubt));
-        if (!reach) volume.doubt = std::max(volume.doubt, largest(plane.error.normal) / size);
+    const Linear outer = unit(plane.value + doubt);
+    const Linear inner = unit(plane.value - doubt);
+    const double unfolded = reach ? 0 : largest(plane.error.normal) / length(plane.value.normal);
+    if (square(doubt.normal) < square(plane.value.normal) && unfolded < 1e-4) {
+        append(volume.outer, outer);
+        volume.doubt = std::max(volume.doubt, unfolded);
     }
-    if (const Linear inner = unit(plane.value - doubt); is_finite(inner)) append(volume.inner, inner);
+    if (is_finite(inner)) append(volume.inner, inner);
 }
 
 void round_planes(Volume& volume, const std::optional<Reach>& reach) {
-    const auto slack = static_cast<float>(reach ? 0 : volume.doubt + 2 * kernel_error);
-    clear(volume.outer_floats, slack);
-    clear(volume.inner_floats, slack);
-    for (const Linear& plane : all(volume.outer)) {
-        const Linear moved = plane + kernel_margin(plane, volume.doubt, reach);
-        if (moved.offset < farthest_plane)
-            store(volume.outer_floats, {moved.normal, std::max(moved.offset, -farthest_plane)});
-    }
-    for (const Linear& plane : all(volume.inner)) {
-        const Linear moved = plane - kernel_margin(plane, volume.doubt, reach);
-        store(volume.inner_floats, {moved.normal, std::min(moved.offset, farthest_plane)});
-    }
+    round_planes(volume.outer, 1, volume.doubt, reach, volume.outer_floats);
+    round_planes(volume.inner, -1, volume.doubt, reach, volume.inner_floats);
 }
 
 void round_planes(Volume& volume) {

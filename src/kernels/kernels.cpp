@@ -1,7 +1,9 @@
 // Highway compiles this file once for each instruction set.
 #include "kernels/kernels.hpp"
 
+#include "geometry/exact.hpp"
 #include "geometry/extent.hpp"
+#include "geometry/parts.hpp"
 
 #include <algorithm>
 #include <bit>

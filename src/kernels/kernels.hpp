@@ -41,8 +41,10 @@ template <std::size_t Count>
 struct alignas(64) Columns {
     std::array<std::array<float, Count>, 6> column;
 };
-inline constexpr std::size_t stage_size = 1024;
-using Stage = Columns<stage_size>;
+
+// A chunk stays in the cache while every view and rule reads it, and its list is made before prefetching runs dry.
+inline constexpr std::size_t chunk_size = 1024;
+using Stage = Columns<chunk_size>;
 
 // A view's rules, ready for the kernels.
 struct Filter {
@@ -91,7 +93,7 @@ struct Kernels {
 
     // Asks memory for bounds that will be read soon. They need not exist.
     void (*fetch)(const Bounds& bounds, std::size_t first, std::size_t count);
-    // Copies at most stage_size bounds, and returns them as spheres or boxes in columns.
+    // Copies at most chunk_size bounds, and returns them as spheres or boxes in columns.
     Bounds (*stage)(const Bounds& bounds, std::size_t first, std::size_t count, Stage& stage);
 
     // Copies whole cache lines without reading the old ones. hwy::FlushStream() has to follow.

@@ -35,7 +35,7 @@ void expect_rules_hold(const std::vector<Bound>& bounds) {
     Indices layers;
     Scene scene;
     for (const Bound& bound : bounds) {
-        layers.push_back(1U << random.below(4));
+        layers.push_back(1U << random.below(5) >> 1);
         scene.add(bound, static_cast<std::uint32_t>(scene.size()), layers.back());
         if (scene.size() == bounds.size() * 9 / 10) scene.optimize();
     }
@@ -58,7 +58,7 @@ void expect_rules_hold(const std::vector<Bound>& bounds) {
             const Size size = size_of(bounds[i]);
             const Real pixels = size.nearest > 0 ? size.diameter * 500 / size.nearest : infinity;
             const bool kept =
-                (layers[i] & rules.layers) != 0 && size.nearest <= rules.max_distance &&
+                (rules.layers == all_layers || (layers[i] & rules.layers) != 0) && size.nearest <= rules.max_distance &&
                 size.farthest >= rules.min_distance && pixels >= rules.min_pixels &&
                 (rules.exact ? views[v].frustum.intersects_exact(bounds[i]) : views[v].frustum.intersects(bounds[i]));
             ASSERT_EQ(explain(views[v].frustum, bounds[i], rules, layers[i]).reason == Reason::kept, kept);

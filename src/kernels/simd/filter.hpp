@@ -82,15 +82,15 @@ HWY_INLINE SphereLanes<D> center_of(const BoxLanes<D>& box) {
 template <class Reader>
 HWY_NOINLINE void judge(const Filter& filter, const Reader& reader, std::size_t count, Judgement& judgement) {
     const Rules& rules = *filter.rules;
-    for (std::size_t i = 0; i < count; i += lanes) {
-        const auto bound = reader.read(Run{i});
-        if (rules.exact) {
-            const auto inside =
-                hn::Lt(SphereTest(filter.frustum->culling_planes()).farthest_out(center_of(bound)), hn::Zero(D()));
-            judgement.center_outside |= bits_of(D(), hn::Not(inside)) << i;
-        }
-        if (!filter.measures) continue;
-        const MeasureLanes measures = measures_of(filter, bound);
+    if (rules.exact) {
+        const SphereTest test(filter.frustum->culling_planes());
+        std::uint64_t inside = 0;
+        for (std::size_t i = 0; i < count; i += lanes)
+            inside |= bits_of(D(), hn::Lt(test.farthest_out(center_of(reader.read(Run{i}))), hn::Zero(D()))) << i;
+        judgement.center_outside = ~inside;
+    }
+    for (std::size_t i = 0; i < count && filter.measures; i += lanes) {
+        const MeasureLanes measures = measures_of(filter, reader.read(Run{i}));
         const PixelSize size(filter, measures);
         const auto out_of_range = hn::Or(hn::Gt(measures.nearest, hn::Set(D(), rules.max_distance)),
                                          hn::Lt(measures.farthest, hn::Set(D(), rules.min_distance)));
@@ -114,10 +114,10 @@ inline std::uint64_t off_corners(const Filter& filter, bool spheres, ColumnBlock
     while (doubtful != 0) {
         const std::size_t i = take_lowest(doubtful);
         const Vec3 first = {block(0)[i], block(1)[i], block(2)[i]};
-        const bool kept = spheres
-                              ? filter.frustum->intersects_exact(Sphere{first, block(3)[i]})
-                              : filter.frustum->intersects_exact(Box{first, {block(3)[i], block(4)[i], block(5)[i]}});
-        dropped |= static_cast<std::uint64_t>(!kept) << i;
+        const Solid bound =
+            spheres ? solid(Sphere{first, block(3)[i]}) : solid(Box{first, {block(3)[i], block(4)[i], block(5)[i]}});
+        dropped |= static_cast<std::uint64_t>(parting_plane(FrustumParts::volume(*filter.frustum), bound).has_value())
+                   << i;
     }
     return dropped;
 }
@@ -125,9 +125,10 @@ inline std::uint64_t off_corners(const Filter& filter, bool spheres, ColumnBlock
 HWY_INLINE void set_levels(std::span<std::uint8_t> levels, const Subjects& subjects, const std::uint32_t* indices,
                            std::uint64_t kept, const Judgement& judgement) {
     const std::uint32_t* const ids = subjects.ids;
+    const std::size_t first_index = subjects.first_index;
     while (kept != 0) {
         const std::size_t i = take_lowest(kept);
-        const std::size_t object = ids != nullptr ? ids[indices[i]] : subjects.first_index + indices[i];
+        const std::size_t object = ids != nullptr ? ids[indices[i]] : first_index + indices[i];
         if (HWY_LIKELY(object < levels.size())) {
             const std::uint32_t before = levels[object];
             const std::uint32_t level =

@@ -72,6 +72,7 @@ inline void keep_layers(Strided<std::uint32_t> layers, std::uint32_t wanted, Wor
         Word unwanted = 0;
         if (layers.stride == sizeof(std::uint32_t) && first + run_size <= layers.count) {
             const auto* masks = reinterpret_cast<const std::uint32_t*>(layers.data) + first;
+            prefetch(masks, chunk_size * sizeof *masks, run_size * sizeof *masks);
             FRUSTA_UNROLL
             for (std::size_t i = 0; i < run_size; i += lanes)
                 unwanted |=

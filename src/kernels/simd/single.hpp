@@ -3,17 +3,19 @@
 using Few = hn::CappedTag<float, 8>;
 inline constexpr std::size_t few = hn::MaxLanes(Few());
 
+// As an integer, which takes one instruction.
+HWY_INLINE bool has_slack(const PlaneSet& planes) { return std::bit_cast<std::uint32_t>(planes.slack) != 0; }
+
 // `test` gives the lanes' bits that pass.
 template <class Test>
 HWY_INLINE bool all_planes_pass(const PlaneSet& planes, Test test) {
-    std::uint64_t passed = low_bits(few);
-    std::size_t first = 0;
-    do {
-        passed &= test(PlaneLanes<Few>{hn::LoadU(Few(), &planes.x[first]), hn::LoadU(Few(), &planes.y[first]),
-                                       hn::LoadU(Few(), &planes.z[first]), hn::LoadU(Few(), &planes.offset[first])});
-        first += few;
-    } while (HWY_UNLIKELY(first < planes.count));
-    return passed == low_bits(few);
+    const auto from = [&](std::size_t first) HWY_ATTR {
+        return test(PlaneLanes<Few>{hn::LoadU(Few(), &planes.x[first]), hn::LoadU(Few(), &planes.y[first]),
+                                    hn::LoadU(Few(), &planes.z[first]), hn::LoadU(Few(), &planes.offset[first])});
+    };
+    std::uint64_t passed = from(0);
+    for (std::size_t first = few; HWY_UNLIKELY(first < planes.count); first += few) passed &= from(first);
+    return (~passed & low_bits(few)) == 0;
 }
 
 // Whether some of a bound is inside every plane, or else all of it.
@@ -35,7 +37,7 @@ HWY_INLINE SphereLanes<Few> in_every_lane(Vec3 center, float radius) {
 template <Part Inside>
 bool test_sphere(const PlaneSet& planes, const Sphere& given) {
     auto sphere = in_every_lane(given.center, given.radius);
-    if (HWY_UNLIKELY(planes.slack != 0)) sphere.grow(planes.slack);
+    if (HWY_UNLIKELY(has_slack(planes))) sphere.grow(planes.slack);
     return test_round<Inside>(planes, sphere,
                               [](const PlaneLanes<Few>& /*plane*/, hn::Vec<Few> value) HWY_ATTR { return value; });
 }
@@ -46,7 +48,7 @@ bool test_oriented(const PlaneSet& planes, const OrientedBox& box) {
     float size = 0;
     for (const Vec3& axis : box.half_axes) size += std::abs(axis.x) + std::abs(axis.y) + std::abs(axis.z);
     auto sphere = in_every_lane(box.center, (16 * static_cast<float>(float_error) + planes.slack) * size);
-    if (HWY_UNLIKELY(planes.slack != 0)) sphere.grow(planes.slack);
+    if (HWY_UNLIKELY(has_slack(planes))) sphere.grow(planes.slack);
     return test_round<Inside>(planes, sphere, [&box](PlaneLanes<Few> plane, hn::Vec<Few> value) HWY_ATTR {
         plane.offset = hn::Zero(Few());
         const auto along = [&plane](Vec3 axis) HWY_ATTR {
@@ -81,10 +83,22 @@ HWY_NOINLINE bool test_any_box(const PlaneSet& planes, const Box& given) {
     return test_ordinary_box<Inside>(planes, box);
 }
 
+HWY_INLINE bool is_ordinary(const Box& box) {
+#if HWY_TARGET == HWY_SCALAR
+    return BoxLanes<Few>::are_ordinary(in_every_lane(box).longest_side_bits());
+#else
+    // All three sides in one subtraction. The first lane is min.z less itself.
+    const hn::Full128<float> four;
+    const auto low = hn::LoadU(four, floats_at(reinterpret_cast<const std::byte*>(&box)));
+    const auto high = hn::LoadU(four, floats_at(reinterpret_cast<const std::byte*>(&box) + 2 * sizeof(float)));
+    static constexpr std::array<std::int32_t, 4> order = {2, 0, 1, 2};
+    const auto sides = hn::Sub(high, hn::TableLookupLanes(low, hn::SetTableIndices(four, order.data())));
+    return BoxLanes<hn::Full128<float>>::are_ordinary(hn::BitCast(hn::Full128<std::uint32_t>(), sides));
+#endif
+}
+
 template <Part Inside>
-bool test_box(const PlaneSet& planes, const Box& given) {
-    const auto box = in_every_lane(given);
-    if (HWY_UNLIKELY(!box.are_ordinary(box.longest_side_bits()) || planes.slack != 0))
-        return test_any_box<Inside>(planes, given);
-    return test_ordinary_box<Inside>(planes, box);
+bool test_box(const PlaneSet& planes, const Box& box) {
+    if (HWY_UNLIKELY(!is_ordinary(box) || has_slack(planes))) return test_any_box<Inside>(planes, box);
+    return test_ordinary_box<Inside>(planes, in_every_lane(box));
 }

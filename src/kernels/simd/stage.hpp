@@ -51,11 +51,20 @@ struct ColumnBlock {
     }
 };
 
-// Reads indices up to a whole number of vectors.
+// The indices ascend, and are read up to a whole number of vectors.
 template <class Reader>
 HWY_NOINLINE void copy_picks(const Reader& reader, const std::uint32_t* indices, std::size_t count, ColumnBlock to,
                              std::size_t at) {
-    for (std::size_t i = 0; i < count; i += lanes) to.store(reader.read(Picks{indices + i}), at + i);
+    for (std::size_t i = 0; i < count; i += lanes) {
+        // Gathering from columns is slow, and a scene's survivors mostly lie in a row.
+        if constexpr (requires { reader.columns; }) {
+            if (i + lanes <= count && indices[i + lanes - 1] - indices[i] == lanes - 1) {
+                to.store(reader.read(Run{indices[i]}), at + i);
+                continue;
+            }
+        }
+        to.store(reader.read(Picks{indices + i}), at + i);
+    }
 }
 
 // Fills the last vector with copies of the last bound, so that nothing past it is read.
@@ -68,7 +77,7 @@ HWY_NOINLINE void copy_run(const Reader& given, std::size_t first, std::size_t c
     std::array<std::uint32_t, lanes> indices;
     const auto last = hn::Set(DU(), static_cast<std::uint32_t>(first + count - 1));
     hn::StoreU(hn::Min(hn::Iota(DU(), static_cast<std::uint32_t>(first + done)), last), DU(), indices.data());
-    copy_picks(given, indices.data(), lanes, to, done);
+    copy_picks(given, indices.data(), count - done, to, done);
 }
 
 inline void fetch(const Bounds& bounds, std::size_t first, std::size_t count) {
