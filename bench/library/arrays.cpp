@@ -90,7 +90,6 @@ void arrays() {
         "Arrays: nanoseconds an object, times faster than peers, and time over only reading",
         {"Work", "Plain array", "Filament", "GCC's loop", "Reading", "Columns", "Filament", "GCC's loop", "Reading"});
     for (const std::size_t count : {1000, 30000, 1000000, 16000000}) {
-        if (getenv("ONLY") && (size_t)atol(getenv("ONLY")) < count) break;
         for (const bool clustered : {false, true}) {
             std::vector<Box> boxes = worlds::cloud(count);
             if (clustered) worlds::cluster(boxes);

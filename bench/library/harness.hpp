@@ -53,6 +53,7 @@ void arrays();
 void instances_and_single_tests();
 void scenes();
 void scene_sizes();
+void awkward_scenes();
 void frames();
 void survey();
 
