@@ -1,6 +1,7 @@
 add_library(frusta
   batch/cull.cpp
   batch/explain.cpp
+  batch/fit.cpp
   batch/index_list.cpp
   batch/results.cpp
   batch/rules.cpp
@@ -15,7 +16,6 @@ add_library(frusta
   geometry/deform.cpp
   geometry/edges.cpp
   geometry/exact.cpp
-  geometry/fit.cpp
   geometry/hull.cpp
   geometry/margin.cpp
   geometry/reshape.cpp

@@ -1,5 +1,7 @@
 #include "frusta/tracker.hpp"
 
+#include "kernels/scatter.hpp"
+
 #include <algorithm>
 #include <array>
 #include <numeric>
@@ -15,9 +17,19 @@ std::uint32_t* radix_sort(std::uint32_t* values, std::uint32_t* spare, std::size
     const std::uint64_t greatest = *std::max_element(values, values + count);
     for (std::uint32_t shift = 0; greatest >> shift != 0; shift += digit_bits) {
         std::array<std::uint32_t, digit_mask + 1> next = {};
-        for (std::size_t i = 0; i < count; ++i) ++next[values[i] >> shift & digit_mask];
+        const auto counter = [&](std::size_t i) { return &next[values[i] >> shift & digit_mask]; };
+        detail::scatter(count, counter, [](std::uint32_t* total, std::size_t /*i*/) { ++*total; });
         std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
-        for (std::size_t i = 0; i < count; ++i) spare[next[values[i] >> shift & digit_mask]++] = values[i];
+        for (std::size_t first = 0; first < count; first += 256) {
+            std::array<std::uint32_t, 256> places;
+            const std::size_t size = std::min(places.size(), count - first);
+            detail::scatter(
+                size, [&](std::size_t i) { return counter(first + i); },
+                [&](std::uint32_t* place, std::size_t i) { places[i] = (*place)++; });
+            detail::scatter(
+                size, [&](std::size_t i) { return spare + places[i]; },
+                [&](std::uint32_t* to, std::size_t i) { *to = values[first + i]; });
+        }
         std::swap(values, spare);
     }
     return values;

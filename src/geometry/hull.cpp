@@ -70,7 +70,7 @@ void add_supporting_planes(const PlaneList& volume, std::span<const Site> sites,
 }
 
 // `lit` bounds where the light falls, and holds the light itself.
-Frustum casters(const Frustum& view, const Site& light, const PlaneList& lit) {
+Frustum casters(const Frustum& view, const Site& light, const PlaneList& lit, double range) {
     if (!view.valid()) return view;
     if (!is_finite(light.position)) return FrustumParts::invalid(Status::not_finite);
     if (light.weight == 0 && manhattan(light.position) == 0) return FrustumParts::invalid(Status::no_view);
@@ -82,7 +82,11 @@ Frustum casters(const Frustum& view, const Site& light, const PlaneList& lit) {
         for (const Linear& plane : all(planes))
             if (at(plane, light) < 0) append(hull, plane_through(light.position, plane.normal));
     }
-    if (lit.count > 0) prune(hull);
+    // A plane with all that the light reaches inside it would only cost time.
+    const auto unreached = [&](const Linear& plane) {
+        return at(plane, light) > std::abs(range) * manhattan(plane.normal);
+    };
+    hull.count -= std::ranges::remove_if(all(hull), unreached).size();
     return FrustumParts::around(view, hull, hull_error);
 }
 
@@ -152,11 +156,14 @@ void add_range(Vec3 position, float range, PlaneList& planes) {
         append(planes, {normal, std::abs(range) - dot(normal, widen(position))});
 }
 
-// Adds the pyramid around a spot light's cone.
+// Adds the pyramid around a spot light's cone. A wide one is ended better by a cube than by one plane.
 void add_cone(const SpotLight& light, PlaneList& planes) {
     const DVec3 axis = unit(widen(light.direction));
     const double angle = std::abs(light.half_angle);
+    if (!is_finite(axis) || !(angle < 1)) add_range(light.position, light.range, planes);
     if (!is_finite(axis) || !(angle < std::numbers::pi / 2)) return;
+    if (angle < 1 && std::abs(light.range) < largest_float)
+        append(planes, plane_through(widen(light.position), -axis) + Linear{{}, std::abs(light.range)});
     const DVec3 right = unit(cross(axis, std::abs(axis.y) < 0.9 ? DVec3{0, 1, 0} : DVec3{1, 0, 0}));
     const DVec3 up = cross(right, axis);
     for (const DVec3 side : {right, -right, up, -up})
@@ -166,20 +173,19 @@ void add_cone(const SpotLight& light, PlaneList& planes) {
 } // namespace
 
 Frustum Frustum::shadow_casters(const DirectionalLight& light) const {
-    return casters(*this, {-widen(light.direction), 0}, {});
+    return casters(*this, {-widen(light.direction), 0}, {}, infinity);
 }
 
 Frustum Frustum::shadow_casters(const PointLight& light) const {
     PlaneList lit;
     add_range(light.position, light.range, lit);
-    return casters(*this, {widen(light.position), 1}, lit);
+    return casters(*this, {widen(light.position), 1}, lit, light.range);
 }
 
 Frustum Frustum::shadow_casters(const SpotLight& light) const {
     PlaneList lit;
     add_cone(light, lit);
-    add_range(light.position, light.range, lit);
-    return casters(*this, {widen(light.position), 1}, lit);
+    return casters(*this, {widen(light.position), 1}, lit, light.range);
 }
 
 Frustum Frustum::enclosing(const Frustum& a, const Frustum& b) {

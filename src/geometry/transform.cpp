@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 namespace frusta {
 
@@ -37,10 +38,11 @@ struct Affine {
 
     // At least the greatest stretch: Gershgorin's bound, which is exact unless the matrix shears.
     double stretch() const {
-        double squared = 0;
-        for (std::size_t i = 0; i < 3; ++i)
-            squared = std::max(squared, manhattan({dot(columns[i], columns[0]), dot(columns[i], columns[1]),
-                                                   dot(columns[i], columns[2])}));
+        const auto& [x, y, z, translation] = columns;
+        const double xy = std::abs(dot(x, y));
+        const double xz = std::abs(dot(x, z));
+        const double yz = std::abs(dot(y, z));
+        const double squared = largest({dot(x, x) + xy + xz, dot(y, y) + xy + yz, dot(z, z) + xz + yz});
         return std::sqrt(squared) * (1 + double_error);
     }
 };
@@ -61,6 +63,30 @@ Box box_around(Vec3 center, DVec3 half_extents) {
     return {round_down(middle - half), round_up(middle + half)};
 }
 
+// The quick way, by the centre, for a box and a result of moderate size.
+inline std::optional<Box> transformed_ordinary(const Box& box, const Matrix& matrix) {
+    const DVec3 center = 0.5 * (widen(box.max) + widen(box.min));
+    const DVec3 half = absolute(widen(box.max) - center);
+    const DVec3 padded = half + double_error * (absolute(center) + half);
+    const auto& m = matrix.elements;
+    // Four rows, of which the last is ignored, so that the compiler can work on pairs.
+    std::array<double, 4> reach;
+    std::array<float, 4> low;
+    std::array<float, 4> high;
+    for (std::size_t i = 0; i < 4; ++i) {
+        const double middle = m[i] * center.x + m[4 + i] * center.y + m[8 + i] * center.z + m[12 + i];
+        reach[i] = std::abs(m[i]) * padded.x + std::abs(m[4 + i]) * padded.y + std::abs(m[8 + i]) * padded.z +
+                   double_error * std::abs(middle);
+        // Far enough out that rounding to the nearest float cannot bring an end back in.
+        constexpr double push = 1.001 * float_error;
+        constexpr double least = std::numeric_limits<float>::min();
+        low[i] = static_cast<float>(middle - reach[i] - (push * std::abs(middle - reach[i]) + least));
+        high[i] = static_cast<float>(middle + reach[i] + (push * std::abs(middle + reach[i]) + least));
+    }
+    if (!(reach[0] + reach[1] + reach[2] < 1e9)) return std::nullopt;
+    return Box{{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+}
+
 } // namespace
 
 bool is_empty(const Box& box) {
@@ -70,11 +96,15 @@ bool is_empty(const Box& box) {
 
 Sphere transformed(const Sphere& sphere, const Matrix& matrix) {
     const Affine affine(matrix);
-    const Center center(affine, sphere.center);
-    return {center.rounded, round_up(std::abs(sphere.radius) * affine.stretch() + manhattan(center.error))};
+    const DVec3 center = affine.point(widen(sphere.center));
+    // The stretch bounds the terms of the centre too, and so its error in double.
+    const double reach = std::abs(sphere.radius) + double_error * manhattan(widen(sphere.center));
+    return {round_nearest(center), round_up(reach * affine.stretch() + 1.001 * float_error * manhattan(center) +
+                                            std::numeric_limits<float>::min())};
 }
 
 Box transformed(const Box& box, const Matrix& matrix) {
+    if (const auto result = transformed_ordinary(box, matrix)) return *result;
     if (is_empty(box)) return box;
     const Affine affine(matrix);
     const auto& [x, y, z, translation] = affine.columns;

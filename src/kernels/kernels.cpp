@@ -42,6 +42,7 @@ namespace {
 #include "kernels/simd/scan.hpp"
 #include "kernels/simd/filter.hpp"
 #include "kernels/simd/walk.hpp"
+#include "kernels/simd/points.hpp"
 // clang-format on
 
 constexpr Kernels table = {
@@ -63,6 +64,8 @@ constexpr Kernels table = {
     .measure = measure,
     .open_node = open_node,
     .walk_cell = walk_cell,
+    .box_of_points = box_of_points,
+    .farthest_point = farthest_point,
 };
 
 } // namespace

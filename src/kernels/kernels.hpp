@@ -107,6 +107,10 @@ struct Kernels {
     std::uint32_t (*open_node)(const PlaneSet& planes, const Node& node, std::uint32_t children, PlaneMasks& crossed);
     // Tests a cell against the planes that it crosses. Returns the blocks in view, and sets the bits of those only.
     std::uint32_t (*walk_cell)(const PlaneSet& planes, const Cell& cell, std::uint32_t crossed, CellBits& bits);
+
+    Box (*box_of_points)(Strided<Vec3> points);
+    // The point with the greatest |(point - center) * scale|, as floats judge it, or one with a NaN.
+    std::size_t (*farthest_point)(Strided<Vec3> points, Vec3 center, Vec3 scale);
 };
 
 // Null if this machine or build lacks the set.

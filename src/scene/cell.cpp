@@ -1,6 +1,6 @@
 #include "scene/cell.hpp"
 
-#include "scene/scatter.hpp"
+#include "kernels/scatter.hpp"
 
 #include <algorithm>
 #include <bit>

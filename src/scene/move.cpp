@@ -1,7 +1,7 @@
 // Moving. A first move takes an object out of the tree; later ones only overwrite its bound.
 #include "frusta/scene.hpp"
 #include "kernels/kernels.hpp"
-#include "scene/scatter.hpp"
+#include "kernels/scatter.hpp"
 #include "scene/state.hpp"
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 // and repeat in each slab. Cutting by count fills every leaf, and bounds the depth whatever the positions are.
 #include "scene/order.hpp"
 
-#include "scene/scatter.hpp"
+#include "kernels/scatter.hpp"
 
 #include <algorithm>
 #include <cmath>

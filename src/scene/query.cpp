@@ -7,6 +7,7 @@
 #include "scene/state.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 
 namespace frusta {
@@ -37,9 +38,12 @@ void for_resting(const SceneState& scene, const PlaneSet& planes, Range parts, V
         while (in_view != 0) {
             const std::size_t child = take_lowest(in_view);
             const Cell& cell = cells[base + child];
+            if (in_view != 0)
+                prefetch(&cells[base + static_cast<std::size_t>(std::countr_zero(in_view))], 0, sizeof(Cell));
             CellBits bits;
             for (std::uint32_t blocks = kernels().walk_cell(planes, cell, crossed[child], bits); blocks != 0;) {
                 const std::size_t block = take_lowest(blocks);
+                if (blocks != 0) prefetch(&cell.blocks[std::countr_zero(blocks)]->ids, 0, sizeof(Block::ids));
                 visit(*cell.blocks[block], cell.spheres, std::span(bits[block]));
             }
         }

@@ -150,6 +150,17 @@ TEST(Fit, ReadsStridedVertices) {
     }
 }
 
+TEST(Fit, WorksAtAnyScale) {
+    for (const float size : {1e-36F, 1e-25F, 1e-18F, 1e19F, 1e30F, 1e38F}) {
+        std::vector<Vec3> points(20, {size, 0, 0});
+        points[13].x = -3 * size;
+        EXPECT_GE(radius_about_origin(points), 3 * size);
+        EXPECT_NEAR(radius_about_origin(points) / size, 3, 1e-4);
+        EXPECT_TRUE(holds(bounding_sphere(points), precise(points[13])));
+        EXPECT_NEAR(bounding_sphere(points).radius / size, 2, 0.04);
+    }
+}
+
 TEST(Fit, FindsASphereWithinTwoPercentOfTheSmallest) {
     Random random(4);
     const Real third = std::sqrt(Real{0.75});

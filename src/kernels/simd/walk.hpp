@@ -104,11 +104,21 @@ inline std::uint32_t walk_cell(const PlaneSet& planes, const Cell& cell, std::ui
     for (std::uint32_t rest = blocks.crossing & present; rest != 0;) {
         const std::size_t index = take_lowest(rest);
         leaves[index] = open(planes, cell.blocks[index]->leaves, block_crossed[index], leaf_crossed[index]);
+        for (std::uint32_t crossing = leaves[index].crossing; crossing != 0;) {
+            const std::size_t leaf = take_lowest(crossing);
+            const auto column = [&](std::size_t i) {
+                return cell.blocks[index]->values.data() + (cell.spheres ? i % 3 : i) * block_size + leaf * fan;
+            };
+            const CornerColumns corner =
+                least_corner(planes, static_cast<std::size_t>(std::countr_zero(leaf_crossed[index][leaf])), column);
+            for (const float* line : {corner.x, corner.y, corner.z}) prefetch(line, 0, 1);
+        }
     }
 
     for (std::uint32_t rest = blocks.crossing & present; rest != 0;) {
         const std::size_t index = take_lowest(rest);
         const float* values = cell.blocks[index]->values.data();
+        prefetch(&cell.blocks[index]->ids, 0, sizeof(Block::ids));
         for (std::size_t i = 0; i < bits[index].size(); ++i)
             bits[index][i] &= whole_leaves(leaves[index].in_view >> 4 * i);
         for (std::uint32_t crossing = leaves[index].crossing; crossing != 0;) {

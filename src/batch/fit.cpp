@@ -1,7 +1,7 @@
 #include "frusta/fit.hpp"
 
-#include "geometry/extent.hpp"
 #include "geometry/vector.hpp"
+#include "kernels/kernels.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -17,20 +17,18 @@ struct Farthest {
     double distance; // NaN if any point holds one
 };
 
-Farthest farthest_from(DVec3 center, Strided<Vec3> points, DVec3 scale = {1, 1, 1}) {
-    Farthest farthest = {center, 0};
-    double squared = 0;
-    for (std::size_t i = 0; i < points.count; ++i) {
-        const Vec3 given = points[i];
-        const DVec3 point = {scale.x * given.x, scale.y * given.y, scale.z * given.z};
-        const double candidate = dot(point - center, point - center);
-        if (candidate <= squared) continue;
-        farthest.point = point;
-        squared = candidate;
-        if (std::isnan(squared)) break;
-    }
-    farthest.distance = std::sqrt(squared) * (1 + double_error);
-    return farthest;
+Farthest farthest_from(Vec3 center, Strided<Vec3> points, Vec3 scale = {1, 1, 1}) {
+    const auto search = [&](double zoom) {
+        const DVec3 point = widen(points[kernels().farthest_point(points, center, round_nearest(zoom * widen(scale)))]);
+        const DVec3 offset = point - widen(center);
+        // Another point may be farther by as much as the kernel rounds.
+        return Farthest{point,
+                        length({offset.x * scale.x, offset.y * scale.y, offset.z * scale.z}) * (1 + 10 * float_error)};
+    };
+    // The kernel squares in float. Where that overflows or vanishes, it looks again at another scale.
+    const Farthest found = search(1);
+    if (found.distance > 1e18) return search(0x1p-66);
+    return found.distance < 1e-15 ? search(0x1p90) : found;
 }
 
 // The smallest sphere around at most four points, all of which lie on it.
@@ -69,17 +67,7 @@ Support including(const Support& support, DVec3 point) {
 
 } // namespace
 
-Box bounding_box(Strided<Vec3> points) {
-    Box box = Box::empty();
-    bool unordered = false;
-    for (std::size_t i = 0; i < points.count; ++i) {
-        const Vec3 p = points[i];
-        box.min = {std::min(box.min.x, p.x), std::min(box.min.y, p.y), std::min(box.min.z, p.z)};
-        box.max = {std::max(box.max.x, p.x), std::max(box.max.y, p.y), std::max(box.max.z, p.z)};
-        unordered |= std::isunordered(p.x, p.y) || std::isnan(p.z);
-    }
-    return unordered ? unknown_box : box;
-}
+Box bounding_box(Strided<Vec3> points) { return kernels().box_of_points(points); }
 
 Sphere bounding_sphere(Strided<Vec3> points) {
     if (points.count == 0) return {};
@@ -88,7 +76,7 @@ Sphere bounding_sphere(Strided<Vec3> points) {
     Sphere best = {points[0], infinity};
     for (int round = 0; round < 100; ++round) {
         const Vec3 center = round_nearest(support.center);
-        const Farthest farthest = farthest_from(widen(center), points);
+        const Farthest farthest = farthest_from(center, points);
         if (!std::isfinite(farthest.distance)) return {{}, static_cast<float>(farthest.distance)};
         if (farthest.distance < best.radius) best = {center, round_up(farthest.distance)};
         if (length(farthest.point - support.center) <= 1.01 * support.radius) break;
@@ -98,7 +86,7 @@ Sphere bounding_sphere(Strided<Vec3> points) {
 }
 
 float radius_about_origin(Strided<Vec3> points, Vec3 scale) {
-    return round_up(farthest_from({}, points, widen(scale)).distance);
+    return points.count == 0 ? 0 : round_up(farthest_from({}, points, scale).distance);
 }
 
 } // namespace frusta

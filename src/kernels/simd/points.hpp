@@ -1,0 +1,56 @@
+// Passes over vertex positions.
+
+// Calls visit(x, y, z, first) for every point, some of them twice. Lane i holds point first + i, or else the last.
+template <class Visit>
+HWY_INLINE void for_points(Strided<Vec3> points, Visit visit) {
+    // A load takes four floats, so the last points are read from a copy.
+    const Structs structs = {points.data, points.stride};
+    std::size_t first = 0;
+    for (; first + lanes < points.count && points.stride >= sizeof(float); first += lanes) {
+        structs.fetch(first + block_size);
+        const Quads quad = structs.quads(Run{first}, 0);
+        visit(quad.a, quad.b, quad.c, first);
+    }
+    for (; first < points.count; first += lanes) {
+        std::array<Sphere, lanes> copy;
+        for (std::size_t i = 0; i < lanes; ++i) copy[i] = {points[std::min(first + i, points.count - 1)], 0};
+        const Quads quad = Structs{reinterpret_cast<const std::byte*>(copy.data()), sizeof(Sphere)}.quads(Run{0}, 0);
+        visit(quad.a, quad.b, quad.c, first);
+    }
+}
+
+inline Box box_of_points(Strided<Vec3> points) {
+    const V endless = hn::Set(D(), infinity);
+    std::array<V, 3> low = {endless, endless, endless};
+    std::array<V, 3> high = {hn::Neg(endless), hn::Neg(endless), hn::Neg(endless)};
+    V sizes = hn::Zero(D()); // NaN only if a coordinate is
+    for_points(points, [&](V x, V y, V z, std::size_t /*first*/) HWY_ATTR {
+        low = {hn::Min(low[0], x), hn::Min(low[1], y), hn::Min(low[2], z)};
+        high = {hn::Max(high[0], x), hn::Max(high[1], y), hn::Max(high[2], z)};
+        sizes = hn::Add(sizes, manhattan(D(), x, y, z));
+    });
+    if (!hn::AllFalse(D(), hn::IsNaN(sizes))) return unknown_box;
+    const auto least = [](V v) HWY_ATTR { return hn::GetLane(hn::MinOfLanes(D(), v)); };
+    const auto most = [](V v) HWY_ATTR { return hn::GetLane(hn::MaxOfLanes(D(), v)); };
+    return {{least(low[0]), least(low[1]), least(low[2])}, {most(high[0]), most(high[1]), most(high[2])}};
+}
+
+inline std::size_t farthest_point(Strided<Vec3> points, Vec3 center, Vec3 scale) {
+    std::size_t farthest = 0;
+    float greatest = 0;
+    for_points(points, [&](V x, V y, V z, std::size_t first) HWY_ATTR {
+        x = hn::Mul(hn::Sub(x, hn::Set(D(), center.x)), hn::Set(D(), scale.x));
+        y = hn::Mul(hn::Sub(y, hn::Set(D(), center.y)), hn::Set(D(), scale.y));
+        z = hn::Mul(hn::Sub(z, hn::Set(D(), center.z)), hn::Set(D(), scale.z));
+        const V squared = hn::MulAdd(z, z, hn::MulAdd(y, y, hn::Mul(x, x)));
+        if (HWY_LIKELY(hn::AllTrue(D(), hn::Le(squared, hn::Set(D(), greatest))))) return;
+        std::array<float, lanes> each;
+        hn::StoreU(squared, D(), each.data());
+        for (std::size_t i = 0; i < lanes; ++i) {
+            if (each[i] <= greatest || std::isnan(greatest)) continue;
+            greatest = each[i];
+            farthest = first + i;
+        }
+    });
+    return farthest;
+}
