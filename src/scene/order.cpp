@@ -105,8 +105,9 @@ void tile_by_size(std::span<Key> keys, std::span<const float> sizes, std::size_t
     if (keys.size() <= unit) return;
     const Spread spread = spread_of(keys);
     const float limit = spread.length[spread.longest_axis];
-    const auto large = std::ranges::partition(keys, [&](const Key& key) { return sizes[key.index] <= limit; });
-    const std::size_t small_count = large.size() > keys.size() / 2 ? keys.size() : keys.size() - large.size();
+    const auto is_small = [&](const Key& key) { return sizes[key.index] <= limit; };
+    const auto large = static_cast<std::size_t>(keys.end() - std::partition(keys.begin(), keys.end(), is_small));
+    const std::size_t small_count = large > keys.size() / 2 ? keys.size() : keys.size() - large;
     tile(keys.first(small_count), unit, spare);
     tile_by_size(keys.subspan(std::min((small_count + unit - 1) / unit * unit, keys.size())), sizes, unit, spare);
 }
