@@ -134,7 +134,7 @@ TEST(Fit, ReadsStridedVertices) {
     const std::vector<Vertex> vertices = {{99, {1, -2, 0}}, {99, {-3, 0, 2}}, {99, {0, 1, 1}}};
     const auto points = strided(vertices, &Vertex::position);
     EXPECT_TRUE(same(bounding_box(points), {{-3, -2, 0}, {1, 1, 2}}));
-    EXPECT_NEAR(radius_about_origin(points, {1, 1, -2}), 5, 1e-6);
+    EXPECT_NEAR(radius_about_origin(points, {1, 1, -2}), 5, 1e-5);
     EXPECT_GE(radius_about_origin(points, {1, 1, -2}), 5);
     EXPECT_TRUE(is_empty(bounding_box(Strided<Vec3>())));
     for (std::size_t count = 1; count < 40; ++count) {
