@@ -21,7 +21,7 @@ inline Object read_resting(const Block& block, std::uint32_t position) {
 
 inline void write_resting(Block& block, std::uint32_t position, const Object& object) {
     for (std::size_t i = 0; i < 6; ++i) block.values[i * block_size + position] = object.values[i];
-    object.write_labels(block, position);
+    object.write_labels(block, position, block.layers != nullptr);
 }
 
 // Room for the objects of one cell while it is rewritten.

@@ -114,7 +114,10 @@ bool Scene::remove(Handle handle) {
 
 EditResult Scene::remove(std::span<const Handle> handles) {
     std::size_t stale = 0;
-    for (const Handle handle : handles) stale += remove(handle) ? 0 : 1;
+    for (; !handles.empty(); handles = handles.subspan(1)) {
+        if (state_ != nullptr) state_->fetch_for_erasing(handles);
+        stale += remove(handles[0]) ? 0 : 1;
+    }
     return result_with(stale);
 }
 

@@ -81,13 +81,15 @@ void write_row(Block& block, std::uint32_t first, std::span<const Bound> bounds,
 
 // Looks up all the handles before it writes any bound, so that the cache misses overlap.
 template <class Bound>
-std::size_t write_scattered(SceneState& scene, std::span<const Handle> handles, const Bound* bounds) {
+std::size_t write_scattered(SceneState& scene, std::span<const Handle> rest, const Bound* bounds) {
+    const auto handles = rest.first(std::min(rest.size(), group_size));
     std::array<Place, group_size> places;
     std::size_t count = 0;
     for (; count < handles.size() && is_mover<Bound>(scene, handles[count]); ++count)
         places[count] = scene.slots[handles[count].index].place;
     std::array<Block*, group_size> blocks;
     for (std::size_t i = 0; i < count; ++i) {
+        if (count + i < rest.size()) scene.fetch_slot(rest[count + i]);
         blocks[i] = &scene.pool.block_at(places[i]);
         prefetch(values_at<Bound>(*blocks[i], places[i] % block_size), 0, 1);
         prefetch(&blocks[i]->notes.moved[places[i] % block_size], 0, 1);
@@ -99,10 +101,6 @@ std::size_t write_scattered(SceneState& scene, std::span<const Handle> handles, 
     return count;
 }
 
-void fetch_slot(const SceneState& scene, Handle handle) {
-    if (handle.index < scene.slots.used()) prefetch(&scene.slots[handle.index], 0, 1);
-}
-
 // Writes some bounds from the first on, which is a mover's, and returns how many.
 template <class Bound>
 std::size_t move_group(SceneState& scene, std::span<const Handle> rest, const Bound* bounds, bool past_cache) {
@@ -110,23 +108,11 @@ std::size_t move_group(SceneState& scene, std::span<const Handle> rest, const Bo
     Block& block = scene.pool.block_at(place);
     const std::uint32_t first = place % block_size;
     const auto row = rest.first(std::min(rest.size(), group_size - first % group_size));
-    if (rest.size() > row.size()) fetch_slot(scene, rest[row.size()]);
+    if (rest.size() > row.size()) scene.fetch_slot(rest[row.size()]);
     prefetch(rest.data(), 3 * group_size * sizeof(Handle), group_size * sizeof(Handle));
-    if (!Movers::have_handles(block, first, row))
-        return write_scattered(scene, rest.first(std::min(rest.size(), group_size)), bounds);
+    if (!Movers::have_handles(block, first, row)) return write_scattered(scene, rest, bounds);
     write_row(block, first, std::span(bounds, row.size()), scene.frame, past_cache);
     return row.size();
-}
-
-// Asks memory for what start_moving() will read of later handles.
-void fetch_resting(const SceneState& scene, std::span<const Handle> rest) {
-    if (rest.size() <= 32) return;
-    fetch_slot(scene, rest[32]);
-    if (const Slot* slot = scene.slots.find(rest[16])) {
-        const Block& block = scene.pool.block_at(slot->place);
-        prefetch(&block.ids[slot->place % block_size], 0, 1);
-        prefetch(&block.live, 0, 1);
-    }
 }
 
 template <class Bound>
@@ -139,7 +125,7 @@ EditResult move(SceneState* scene, std::span<const Handle> handles, std::span<co
         if (is_mover<Bound>(*scene, handles[i])) {
             i += move_group(*scene, handles.subspan(i), &bounds[i], past_cache);
         } else {
-            fetch_resting(*scene, handles.subspan(i));
+            scene->fetch_for_erasing(handles.subspan(i));
             stale += start_moving(*scene, handles[i], bounds[i]) ? 0 : 1;
             ++i;
         }

@@ -49,15 +49,15 @@ public:
             blocks_.push_back(&pool_.take());
             blocks_.back()->notes = unused_notes;
         }
-        write(*blocks_.back(), size_++ % block_size, object, moved);
+        write(place_in(*blocks_.back(), size_++ % block_size), *blocks_.back(), object, moved);
     }
 
     // The last object takes its place.
-    void erase(Block& block, std::uint32_t position) {
+    void erase(Place place) {
         Block& last_block = *blocks_.back();
         const std::uint32_t last = --size_ % block_size;
-        if (&block != &last_block || position != last)
-            write(block, position, read(last_block, last), last_block.notes.moved[last]);
+        if (place != place_in(last_block, last))
+            write(place, pool_.block_at(place), read(last_block, last), last_block.notes.moved[last]);
         last_block.notes.generations[last] = no_generation;
         if (last == 0) release_last_block();
     }
@@ -97,16 +97,17 @@ private:
         guess = {};
     }
 
-    void write(Block& block, std::uint32_t position, const Object& object, std::uint8_t moved) {
+    // Reads nothing of the block, which is seldom in the cache.
+    void write(Place place, Block& block, const Object& object, std::uint8_t moved) {
+        const std::uint32_t position = place % block_size;
         Slot& slot = slots_[object.slot];
-        const Slot updated = {place_in(block, position),
-                              Slot::tag_for(slot.tag, spheres_ ? Home::moving_sphere : Home::moving_box)};
+        const Slot updated = {place, Slot::tag_for(slot.tag, spheres_ ? Home::moving_sphere : Home::moving_box)};
         if (spheres_) {
             std::memcpy(&block.values[position * floats_in(true)], object.values.data(), sizeof(Sphere));
         } else {
             std::memcpy(&block.values[position * floats_in(false)], object.values.data(), sizeof(Box));
         }
-        object.write_labels(block, position);
+        object.write_labels(block, position, pool_.has_layers());
         block.notes.moved[position] = moved;
         block.notes.generations[position] =
             static_cast<std::uint16_t>(std::min<std::uint32_t>(updated.generation(), no_generation));

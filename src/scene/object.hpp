@@ -38,10 +38,10 @@ struct Object {
         layers = block.layers != nullptr ? block.layers[position] : all_layers;
     }
 
-    void write_labels(Block& block, std::uint32_t position) const {
+    void write_labels(Block& block, std::uint32_t position, bool with_layers) const {
         block.ids[position] = id;
         block.slots[position] = slot;
-        if (block.layers != nullptr) block.layers[position] = layers;
+        if (with_layers) block.layers[position] = layers;
     }
 };
 

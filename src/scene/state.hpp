@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frusta/scene.hpp"
+#include "kernels/prefetch.hpp"
 #include "scene/movers.hpp"
 #include "scene/pool.hpp"
 #include "scene/slots.hpp"
@@ -38,6 +39,7 @@ struct SceneState {
     // Upkeep.
     std::uint8_t frame = 0;
     std::size_t added = 0;                   // since the last optimize()
+    std::size_t uprooted = 0;                // taken out of the tree since then
     std::ptrdiff_t credit = 0;               // objects that may still be rewritten; one whole cell can overdraw it
     std::array<std::size_t, 2> cursors = {}; // the blocks of movers to look at next
 
@@ -50,11 +52,26 @@ struct SceneState {
     }
 
     void erase(Slot slot) {
-        Block& block = pool.block_at(slot.place);
         if (slot.home() == Home::tree) {
-            tree.erase(block, slot.place % block_size);
+            tree.erase(pool.block_at(slot.place), slot.place % block_size);
+            ++uprooted;
         } else {
-            movers_at(slot.home()).erase(block, slot.place % block_size);
+            movers_at(slot.home()).erase(slot.place);
+        }
+    }
+
+    void fetch_slot(Handle handle) const {
+        if (handle.index < slots.used()) prefetch(&slots[handle.index], 0, 1);
+    }
+
+    // Asks memory for what erasing the later of these objects will read.
+    void fetch_for_erasing(std::span<const Handle> rest) const {
+        if (rest.size() <= 32) return;
+        fetch_slot(rest[32]);
+        if (const Slot* slot = slots.find(rest[16])) {
+            const Block& block = pool.block_at(slot->place);
+            prefetch(&block.ids[slot->place % block_size], 0, 1);
+            prefetch(&block.live, 0, 1);
         }
     }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 namespace frusta::detail {
 namespace {
@@ -13,11 +14,6 @@ constexpr std::uint32_t least_cell_size = cell_size / 8;
 
 std::uint32_t blocks_for(std::size_t objects) {
     return static_cast<std::uint32_t>((objects + block_size - 1) / block_size);
-}
-
-Object in_order(Object object, bool sphere) {
-    if (!sphere) object.values = with_corners_in_order(object.values);
-    return object;
 }
 
 // An object at the end is tested whenever its cell is crossed, while a hole costs little but its memory.
@@ -148,27 +144,6 @@ Place Tree::append(std::uint32_t cell, const Object& object) {
     return place_in(block, position);
 }
 
-bool Tree::insert(const Object& given, bool sphere, std::size_t& work) {
-    const Object object = in_order(given, sphere);
-    Key key = key_of(object.values.data(), sphere, 0);
-    if (router(sphere).cell_count() == 0) {
-        if (cells_.size() == most_cells_) return false;
-        router(sphere).build({&key, 1}, 1, [&](std::span<Key> /*keys*/) { return new_cell(sphere); });
-    }
-    router(sphere).route({&key, 1});
-    if (!make_room(key, sphere, work)) return false;
-    const std::uint32_t cell = key.index;
-    const std::uint32_t block = cells_[cell].used / block_size;
-    const Place place = append(cell, object);
-    const Floats box = box_around(object.values, sphere);
-    include(pool_.block_at(place).leaves, place / fan % fan, box);
-    include(cells_[cell].boxes, block, box);
-    include(top_[cell / fan], cell % fan, box);
-    slots_[object.slot].set(Home::tree, place);
-    unvisited_ = cells_.size();
-    return true;
-}
-
 // Hands all the cell's objects back to the movers.
 void Tree::unload(std::uint32_t cell, std::span<Movers, 2> movers, std::uint8_t moved) {
     const std::span<Key> keys = workbench_.load(cells_[cell]);
@@ -224,23 +199,35 @@ void Tree::plan_cells(const Movers& movers) {
     });
 }
 
-// From the end, so that each block is free for the tree as soon as it is read.
-void Tree::take_all(Movers& movers) {
+std::size_t Tree::take(Movers& movers, Block& block, std::span<const std::uint8_t> positions, bool to_be_rebuilt) {
     const bool spheres = movers.spheres();
-    std::size_t work = 0;
-    for (std::size_t index = movers.block_count(); index-- > 0;) {
-        Block& block = movers.block(index);
-        const std::uint32_t count = movers.size_of_block(index);
-        std::array<Key, block_size> keys;
-        for (std::uint32_t i = 0; i < count; ++i) keys[i] = key_of(&block.values[i * floats_in(spheres)], spheres, 0);
-        router(spheres).route({keys.data(), count});
-        for (std::uint32_t i = count; i-- > 0;) {
-            const Object object = movers.read(block, i);
-            if (!fits_in_tree(object.values) || !make_room(keys[i], spheres, work)) continue;
-            append(keys[i].index, in_order(object, spheres));
-            movers.erase(block, i);
-        }
+    std::array<Key, block_size> keys;
+    for (std::size_t i = 0; i < positions.size(); ++i)
+        keys[i] = key_of(&block.values[positions[i] * floats_in(spheres)], spheres, 0);
+    if (router(spheres).cell_count() == 0) {
+        if (cells_.size() == most_cells_) return 0;
+        router(spheres).build({}, 1, [&](std::span<Key> /*keys*/) { return new_cell(spheres); });
     }
+    router(spheres).route({keys.data(), positions.size()});
+
+    const Place first = place_in(block, 0);
+    std::size_t work = 0;
+    for (std::size_t i = positions.size(); i-- > 0;) {
+        Object object = movers.read(block, positions[i]);
+        if (!fits_in_tree(object.values) || !make_room(keys[i], spheres, work)) continue;
+        if (!spheres) object.values = with_corners_in_order(object.values);
+        const std::uint32_t cell = keys[i].index;
+        const Place place = append(cell, object);
+        movers.erase(first + positions[i]);
+        if (to_be_rebuilt) continue;
+        const Floats box = box_around(object.values, spheres);
+        include(pool_.block_at(place).leaves, place / fan % fan, box);
+        include(cells_[cell].boxes, cells_[cell].block_count() - 1, box);
+        include(top_[cell / fan], cell % fan, box);
+        slots_[object.slot].set(Home::tree, place);
+        unvisited_ = cells_.size();
+    }
+    return work;
 }
 
 void Tree::build(std::span<Movers, 2> movers, std::span<Workbench> workbenches, const ParallelFor& parallel) {
@@ -248,7 +235,13 @@ void Tree::build(std::span<Movers, 2> movers, std::span<Workbench> workbenches, 
     clear();
     for (Movers& kind : movers)
         if (kind.size() > 0) plan_cells(kind);
-    for (Movers& kind : movers) take_all(kind);
+    std::array<std::uint8_t, block_size> positions;
+    std::iota(positions.begin(), positions.end(), 0);
+    // From the end, so that each block is free for the tree as soon as it is read.
+    for (Movers& kind : movers) {
+        for (std::size_t index = kind.block_count(); index-- > 0;)
+            take(kind, kind.block(index), {positions.data(), kind.size_of_block(index)}, true);
+    }
     // No cell has a hole, so no rebuild touches the pool.
     const auto tasks = static_cast<std::uint32_t>(workbenches.size());
     parallel.for_each(tasks, [&](std::uint32_t task) {

@@ -35,8 +35,9 @@ public:
     void build(std::span<Movers, 2> movers, std::span<Workbench> workbenches, const ParallelFor& parallel);
     Workbench& workbench() { return workbench_; }
 
-    // False if there is no room. `work` grows by the number of objects that had to be rewritten.
-    bool insert(const Object& object, bool sphere, std::size_t& work);
+    // Takes the movers at these positions of a block, which ascend, except any that it has no room for. Returns how
+    // many other objects it had to rewrite.
+    std::size_t take(Movers& movers, Block& block, std::span<const std::uint8_t> positions, bool to_be_rebuilt = false);
 
     void erase(Block& block, std::uint32_t position) {
         block.live[position / fan] &= static_cast<std::uint16_t>(~(1U << position % fan));
@@ -66,7 +67,6 @@ private:
     void unload(std::uint32_t cell, std::span<Movers, 2> movers, std::uint8_t moved);
     void remove_cell(std::uint32_t cell);
     void plan_cells(const Movers& movers);
-    void take_all(Movers& movers);
 
     BlockPool& pool_;
     SlotTable& slots_;

@@ -10,10 +10,11 @@ using namespace detail;
 
 namespace {
 
-// Rewriting an object costs about as much as scanning 40, so this is a little over half of a flat scan.
-constexpr std::size_t share_of_objects = 64;
-// Placing one in the tree counts as rewriting this many.
-constexpr std::size_t insertion_work = 2;
+// Rewriting an object costs about as much as scanning 40, so this is a little under one flat scan.
+constexpr std::size_t share_of_objects = 48;
+// Placing an object in the tree, and taking it out again, cost as much as scanning it for some 200 frames. While more
+// than this share leave the tree in each frame, upkeep would not pay, and it all but stops.
+constexpr std::size_t restless_share = 200;
 
 void build(SceneState& scene, const ParallelFor& parallel, std::pmr::memory_resource* memory) {
     const std::size_t tasks = parallel ? std::min<std::size_t>(scene.size / 65536, 16) : 0;
@@ -24,10 +25,6 @@ void build(SceneState& scene, const ParallelFor& parallel, std::pmr::memory_reso
                      parallel);
 }
 
-bool is_resting(std::uint8_t moved, std::uint8_t frame) {
-    return static_cast<std::uint8_t>(frame - moved) >= frames_to_rest;
-}
-
 bool any_resting(const Block& block, std::uint32_t count, std::uint8_t frame) {
     std::uint8_t oldest = 0;
     for (std::uint32_t i = 0; i < count; ++i)
@@ -35,27 +32,30 @@ bool any_resting(const Block& block, std::uint32_t count, std::uint8_t frame) {
     return oldest >= frames_to_rest;
 }
 
-// Goes round the movers, a part of them each frame, and puts those that have come to rest in the tree.
+// Puts at most `limit` of a block's movers in the tree, if they have come to rest, and returns the work done.
+std::size_t settle_block(SceneState& scene, Movers& movers, std::size_t index, std::size_t limit) {
+    Block& block = movers.block(index);
+    const std::uint32_t size = movers.size_of_block(index);
+    if (!any_resting(block, size, scene.frame)) return 0;
+    std::array<std::uint8_t, block_size> positions;
+    std::size_t first = block_size;
+    for (std::uint32_t i = size; i-- > 0 && block_size - first < limit;) {
+        if (static_cast<std::uint8_t>(scene.frame - block.notes.moved[i]) < frames_to_rest) continue;
+        block.notes.moved[i] = scene.frame; // if the tree refuses it, it waits its turn again
+        positions[--first] = static_cast<std::uint8_t>(i);
+    }
+    return block_size - first + scene.tree.take(movers, block, std::span(positions).subspan(first));
+}
+
+// Goes round the movers from the newest, a part of them each frame.
 std::size_t settle(SceneState& scene, Movers& movers, std::size_t& cursor, std::size_t budget) {
     std::size_t work = 0;
-    for (std::size_t looks = std::min(movers.block_count(), 1 + movers.block_count() / 16);
-         looks > 0 && movers.size() > 0; --cursor) {
-        if (cursor >= movers.block_count()) cursor = movers.block_count() - 1;
-        Block& block = movers.block(cursor);
-        const std::uint32_t count = movers.size_of_block(cursor);
-        const std::size_t work_before = work;
-        for (std::uint32_t i = any_resting(block, count, scene.frame) ? count : 0; i-- > 0;) {
-            if (!is_resting(block.notes.moved[i], scene.frame)) continue;
-            if (work >= budget) return work;
-            const Object object = movers.read(block, i);
-            if (fits_in_tree(object.values) && scene.tree.insert(object, movers.spheres(), work)) {
-                movers.erase(block, i);
-                work += insertion_work;
-            } else {
-                block.notes.moved[i] = scene.frame;
-            }
-        }
-        if (work == work_before) --looks;
+    for (std::size_t idle_looks = 1 + movers.block_count() / 16; idle_looks > 0 && movers.size() > 0; --cursor) {
+        cursor = std::min(cursor, movers.block_count() - 1);
+        const std::size_t done = settle_block(scene, movers, cursor, budget - work);
+        work += done;
+        if (work >= budget) break;
+        idle_looks -= done == 0 ? 1 : 0;
     }
     return work;
 }
@@ -67,19 +67,24 @@ void Scene::optimize(const ParallelFor& parallel) {
     SceneState& scene = *state_;
     const bool wants_tree = scene.size > flat_limit;
     if (wants_tree && scene.added >= scene.size / 4) build(scene, parallel, memory_);
-    scene.added = 0;
+    const std::size_t resting = scene.size - scene.movers[0].size() - scene.movers[1].size();
+    const bool restless = scene.uprooted > resting / restless_share;
+    scene.added = scene.uprooted = 0;
     ++scene.frame;
 
-    const auto allowance = static_cast<std::ptrdiff_t>(scene.size / share_of_objects + 16);
+    const auto allowance = static_cast<std::ptrdiff_t>(scene.size / share_of_objects / (restless ? 16 : 1) + 16);
     scene.credit = std::min(scene.credit + allowance, allowance);
-    for (std::size_t kind = 0; kind < 2 && wants_tree && scene.credit > 0; ++kind) {
-        // Part of the credit is always left for the cells that this makes untidy.
-        const auto budget = static_cast<std::size_t>(scene.credit - scene.credit / 4);
-        scene.credit -= static_cast<std::ptrdiff_t>(settle(scene, scene.movers[kind], scene.cursors[kind], budget));
-    }
-    if (scene.credit > 0)
-        scene.credit -= static_cast<std::ptrdiff_t>(
-            scene.tree.tidy(static_cast<std::size_t>(scene.credit), scene.movers, scene.resting_in(0)));
+    const auto spend = [&scene](auto step) {
+        if (scene.credit > 0) scene.credit -= static_cast<std::ptrdiff_t>(step(static_cast<std::size_t>(scene.credit)));
+    };
+    const auto tidy = [&scene](std::size_t budget) {
+        return scene.tree.tidy(budget, scene.movers, scene.resting_in(0));
+    };
+    // Cells that are filling fast are rebuilt as they split, so tidying mostly comes last, but never starves.
+    if (scene.frame % 8 == 0) spend(tidy);
+    for (std::size_t kind = 0; kind < 2 && wants_tree; ++kind)
+        spend([&](std::size_t budget) { return settle(scene, scene.movers[kind], scene.cursors[kind], budget); });
+    spend(tidy);
 }
 
 } // namespace frusta

@@ -118,7 +118,6 @@ inline std::uint32_t walk_cell(const PlaneSet& planes, const Cell& cell, std::ui
     for (std::uint32_t rest = blocks.crossing & present; rest != 0;) {
         const std::size_t index = take_lowest(rest);
         const float* values = cell.blocks[index]->values.data();
-        prefetch(&cell.blocks[index]->ids, 0, sizeof(Block::ids));
         for (std::size_t i = 0; i < bits[index].size(); ++i)
             bits[index][i] &= whole_leaves(leaves[index].in_view >> 4 * i);
         for (std::uint32_t crossing = leaves[index].crossing; crossing != 0;) {
