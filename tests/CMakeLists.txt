@@ -5,3 +5,8 @@ find_package(Threads REQUIRED)
 target_link_libraries(frusta_test_support PUBLIC frusta_worlds Threads::Threads)
 
 add_subdirectory(library)
+add_subdirectory(platforms)
+if(FRUSTA_PROJECT_CHECKS)
+  add_subdirectory(docs)
+  add_subdirectory(packaging)
+endif()

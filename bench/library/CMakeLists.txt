@@ -7,7 +7,8 @@ find_library(FILAMENT_LIBRARY filament)
 frusta_needs("the benchmarks" BULLET_FOUND fmt_FOUND TBB_FOUND CGLM_INCLUDE_DIR FILAMENT_INCLUDE_DIR FILAMENT_LIBRARY)
 
 add_executable(frusta_bench
-  arrays.cpp awkward.cpp bullet.cpp chart.cpp frames.cpp harness.cpp main.cpp peers.cpp scenes.cpp survey.cpp)
+  arrays.cpp awkward.cpp bullet.cpp c_interface.cpp chart.cpp frames.cpp
+  harness.cpp main.cpp peers.cpp scenes.cpp survey.cpp)
 frusta_target_defaults(frusta_bench)
 target_include_directories(frusta_bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS} ${CGLM_INCLUDE_DIR} ${FILAMENT_INCLUDE_DIR})
 target_link_libraries(frusta_bench PRIVATE frusta_worlds fmt::fmt TBB::tbb ${BULLET_LIBRARIES} ${FILAMENT_LIBRARY})

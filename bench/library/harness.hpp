@@ -51,6 +51,7 @@ void write_chart(const std::string& path);
 // The tables.
 void arrays();
 void instances_and_single_tests();
+void c_interface();
 void scenes();
 void scene_sizes();
 void awkward_scenes();

@@ -14,8 +14,9 @@ struct Table {
     void (*print)();
 };
 
-constexpr std::array<Table, 7> tables = {{{"arrays", bench::arrays},
+constexpr std::array<Table, 8> tables = {{{"arrays", bench::arrays},
                                           {"single", bench::instances_and_single_tests},
+                                          {"c", bench::c_interface},
                                           {"scenes", bench::scenes},
                                           {"sizes", bench::scene_sizes},
                                           {"awkward", bench::awkward_scenes},
@@ -45,7 +46,7 @@ int main(int argc, char** argv) {
         } else if (set == all_instruction_sets.end() || !use_instruction_set(*set)) {
             fmt::print(stderr,
                        "{} is not a table, an instruction set of this machine or a chart's name.\n"
-                       "usage: frusta_bench [arrays] [single] [scenes] [sizes] [awkward] [frames] [survey] "
+                       "usage: frusta_bench [arrays] [single] [c] [scenes] [sizes] [awkward] [frames] [survey] "
                        "[AVX2|SSE4|portable] "
                        "[CHART.svg]\n",
                        argument);

@@ -17,6 +17,8 @@
 #define HWY_DISABLED_TARGETS                                                                                           \
     (~(HWY_SCALAR | HWY_EMU128 | HWY_SSE4 | HWY_AVX2 | HWY_AVX3 | HWY_NEON | HWY_NEON << 1 | HWY_WASM))
 #endif
+// Every AArch64 processor has NEON. This turns off Highway's dispatch there, whose NEON would need AES too.
+#define TOOLCHAIN_MISS_SYS_AUXV_H 1
 #define HWY_COMPILE_ALL_ATTAINABLE
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/kernels.cpp"
@@ -86,8 +88,7 @@ const Kernels* kernels_for(InstructionSet set) {
     case InstructionSet::sse4: return if_available(HWY_SSE4, HWY_CHOOSE_SSE4(table));
     case InstructionSet::avx2: return if_available(HWY_AVX2, HWY_CHOOSE_AVX2(table));
     case InstructionSet::avx512: return if_available(HWY_AVX3, HWY_CHOOSE_AVX3(table));
-    case InstructionSet::neon: // every AArch64 processor has it, though Highway's target may ask for AES too
-        return HWY_ARCH_ARM_A64 ? &HWY_STATIC_DISPATCH(table) : if_available(HWY_NEON, HWY_CHOOSE_NEON(table));
+    case InstructionSet::neon: return HWY_ARCH_ARM_A64 ? &HWY_STATIC_DISPATCH(table) : nullptr;
     case InstructionSet::wasm_simd: return if_available(HWY_WASM, HWY_CHOOSE_WASM(table));
     }
     return nullptr;

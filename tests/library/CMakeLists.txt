@@ -19,4 +19,4 @@ target_link_libraries(frusta_tests PRIVATE frusta_test_support glm::glm GTest::g
 target_compile_options(frusta_tests PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-Og>)
 
 include(GoogleTest)
-gtest_discover_tests(frusta_tests DISCOVERY_MODE PRE_TEST PROPERTIES LABELS library)
+gtest_discover_tests(frusta_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120 PROPERTIES LABELS library)

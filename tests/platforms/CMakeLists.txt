@@ -1,0 +1,9 @@
+add_executable(frusta_headers_test headers.cpp headers.c)
+frusta_target_defaults(frusta_headers_test)
+target_link_libraries(frusta_headers_test PRIVATE frusta::frusta)
+if(NOT MSVC)
+  target_compile_options(frusta_headers_test PRIVATE -Wsign-conversion -Wdouble-promotion -Wundef -Wcast-qual
+    "$<$<COMPILE_LANGUAGE:CXX>:-Wold-style-cast;-fno-exceptions;-fno-rtti>")
+endif()
+add_test(NAME platform.headers COMMAND frusta_headers_test)
+set_tests_properties(platform.headers PROPERTIES LABELS library)
