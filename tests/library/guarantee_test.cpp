@@ -385,6 +385,39 @@ TEST(DoubtMeansDraw, WithNegativeSizesAndTheEmptyBox) {
     }
 }
 
+// Runs of neighbours may be settled early, which one odd bound among them has to prevent.
+TEST(ThePathsAgree, OnRunsOfNeighbours) {
+    const auto check = [](auto bounds, const auto& shift) {
+        Random random(1);
+        constexpr std::array odd_values = {nan, -nan, infinity, -infinity, huge, 0.0F, 300.0F, -300.0F, -20.0F};
+        Vec3 place = {};
+        for (std::size_t i = 0; i < bounds.size(); ++i) {
+            if (i % 200 == 0) place = rounded(random.uniform(0, 120) * random_direction(random) - Point{0, 0, 40});
+            auto floats =
+                std::bit_cast<std::array<float, sizeof bounds[i] / sizeof(float)>>(shift(bounds[i], precise(place)));
+            if (random.below(300) == 0)
+                floats[random.below(floats.size())] = odd_values[random.below(odd_values.size())];
+            if (random.below(3000) == 0)
+                std::copy_n(std::bit_cast<std::array<float, 6>>(Box::empty()).begin(), floats.size(), floats.begin());
+            bounds[i] = std::bit_cast<std::remove_cvref_t<decltype(bounds[i])>>(floats);
+        }
+        const Frustum camera = Rig{.direction = {0.2, 0.1, -1}}.frustum();
+        for_each_instruction_set([&](const std::string& set) {
+            for (const Frustum& frustum : {camera, camera.shadow_casters(PointLight{{90, 70, 10}}), Frustum()}) {
+                const auto results = cull_every_way(frustum, bounds);
+                for (const auto& result : results)
+                    ASSERT_TRUE(result.kept == results[0].kept) << set << ", " << result.path;
+            }
+        });
+    };
+    check(random_spheres(60001, 3, 4, 1), [](Sphere sphere, Point by) {
+        return Sphere{rounded(precise(sphere.center) + by), sphere.radius};
+    });
+    check(random_boxes(60001, 3, 4, 1), [](Box box, Point by) {
+        return Box{rounded(precise(box.min) + by), rounded(precise(box.max) + by)};
+    });
+}
+
 TEST(ThePathsAgree, WithEachOtherAndTheReference) {
     const auto check = [](const Rig& rig, auto bounds) {
         for (const HalfSpace& plane : TrueView(rig).planes())
