@@ -86,7 +86,8 @@ Frustum casters(const Frustum& view, const Site& light, const PlaneList& lit, do
     const auto unreached = [&](const Linear& plane) {
         return at(plane, light) > std::abs(range) * manhattan(plane.normal);
     };
-    hull.count -= std::ranges::remove_if(all(hull), unreached).size();
+    const std::span found = all(hull); // Clang 14 cannot compile the standard library's subrange
+    hull.count = static_cast<std::size_t>(std::remove_if(found.begin(), found.end(), unreached) - found.begin());
     return FrustumParts::around(view, hull, hull_error);
 }
 

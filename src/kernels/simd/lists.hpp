@@ -8,7 +8,8 @@ HWY_INLINE std::uint32_t* append_values(hn::Vec<DU> values, std::uint64_t bits, 
         hn::StoreU(hn::Compress(values, hn::LoadMaskBits(DU(), bytes.data())), DU(), list);
     } else {
         // Highway's own Compress is several times slower without AVX-512.
-        const auto order = hn::IndicesFromVec(DU(), hn::Load(DU(), set_bit_positions[bits].data()));
+        const auto order =
+            hn::IndicesFromVec(DU(), hn::Load(DU(), set_bit_positions[static_cast<std::size_t>(bits)].data()));
         hn::StoreU(hn::TableLookupLanes(values, order), DU(), list);
     }
     return list + hwy::PopCount(bits);
@@ -38,7 +39,8 @@ inline std::size_t list_indices(std::span<const Word> bits, std::uint32_t first,
                 next = append_values(base, word >> i, next);
             } else {
                 const Word some = word >> i & low_bits(lanes);
-                hn::StoreU(hn::Add(base, hn::Load(DU(), set_bit_positions[some].data())), DU(), next);
+                hn::StoreU(hn::Add(base, hn::Load(DU(), set_bit_positions[static_cast<std::size_t>(some)].data())),
+                           DU(), next);
                 next += hwy::PopCount(some);
             }
             base = hn::Add(base, hn::Set(DU(), lanes));
