@@ -145,6 +145,11 @@ TEST(Reader, BoxesHoldEveryVertexUnderAScaleThatUnderflows) {
     EXPECT_LT(greatest_slack(model), 10);
 }
 
+TEST(Reader, BoxesHoldEveryVertexWhereADoubleCannotTellThemApart) {
+    const Model model = read_text(Asset().embedded(samples::triangle_nodes(R"({"mesh":0,"translation":[1e20,0,0]})")));
+    EXPECT_GE(model.boxes.at(0).max.x, model.transforms[0][3].x + 1);
+}
+
 TEST(Reader, BoxesStaySafeOnceFittingIsTooCostly) {
     const Model model = read_text(scattered_copies(300, 200), {.spare_reads = 0});
     EXPECT_GT(greatest_slack(model), 0.01);

@@ -84,7 +84,8 @@ void Placement::finish() {
             const Extent& local = model_.meshes[model_.objects[i].mesh].extent;
             const glm::dmat3 size = magnitudes(glm::dmat3(model_.transforms[i])) + double{FLT_MIN}; // underflow too
             const glm::dvec3 terms = size * glm::max(-local.min, local.max);
-            const glm::dvec3 margin = 3.0 * FLT_EPSILON * (terms + glm::abs(translation));
+            const glm::dvec3 margin = 3.0 * FLT_EPSILON * (terms + glm::abs(translation)) +
+                                      DBL_EPSILON * glm::abs(model_.origin); // the extent was rounded out there
             extent = {extent.min - model_.origin - margin, extent.max - model_.origin + margin};
             if (!Extent{glm::vec3(extent.min), glm::vec3(extent.max)}.finite()) extent = Extent::everything();
         }
