@@ -101,6 +101,7 @@ TEST(Scene, MatchesAFlatModelThroughRandomEdits) {
         for (const std::size_t size : {30, 600, 9000}) {
             Random random(++seed);
             SceneModel model(size);
+            if (seed % 2 == 0) model.reserve();
             for (int step = 0; step < 250; ++step)
                 ASSERT_EQ(model.step(random), "") << set << ", seed " << seed << ", step " << step;
         }

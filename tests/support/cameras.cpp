@@ -178,9 +178,9 @@ CenteredBox centered_around(const Box& box) {
     const Vec3 center = rounded(0.5 * (precise(box.min) + precise(box.max)));
     const Point below = precise(center) - precise(box.min);
     const Point above = precise(box.max) - precise(center);
-    return {center,
-            {float_above(std::max(below.x, above.x)), float_above(std::max(below.y, above.y)),
-             float_above(std::max(below.z, above.z))}};
+    // The differences may have been rounded down.
+    const auto half = [](Real a, Real b) { return float_above((1 + 1e-18L) * std::max(a, b)); };
+    return {center, {half(below.x, above.x), half(below.y, above.y), half(below.z, above.z)}};
 }
 
 OrientedBox grazing_oriented_box(const Touch& touch, Random& random) {

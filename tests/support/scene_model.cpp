@@ -5,6 +5,12 @@
 
 namespace frusta::test {
 
+void SceneModel::reserve() {
+    scene_.reserve(2 * usual_size_);
+    scene_.remove(scene_.add(Box{}, 0, 1)); // the first use of layers allocates too
+    allowed_allocations_ = memory_.allocations;
+}
+
 SceneModel::Bound SceneModel::random_bound(Random& random) const {
     // On a grid, so that a bound is seldom within rounding of a plane.
     const auto snap = [](Point p) { return rounded({std::round(p.x), std::round(p.y), std::round(p.z)}); };
@@ -91,6 +97,7 @@ bool SceneModel::edit(Random& random) {
 
 std::string SceneModel::compare(Random& random) const {
     if (scene_.size() != entries_.size()) return "the size";
+    if (memory_.allocations > allowed_allocations_) return "an allocation";
     const Frustum camera =
         Rig{.eye = 50 * random_direction(random), .direction = random_direction(random), .near_distance = 5}.frustum();
     const std::array volumes = {camera, camera.shadow_casters(PointLight{rounded(99 * random_direction(random))}),

@@ -14,6 +14,9 @@ class SceneModel {
 public:
     explicit SceneModel(std::size_t usual_size) : usual_size_(usual_size) {}
 
+    // Makes room for the most that the edits will add. From then on, an allocation counts as a difference.
+    void reserve();
+
     // Makes some random edits to both, and returns what differs afterwards, or nothing.
     std::string step(Random& random);
 
@@ -33,7 +36,9 @@ private:
     std::string compare(Random& random) const;
 
     std::size_t usual_size_;
-    Scene scene_;
+    CountingResource memory_;
+    std::size_t allowed_allocations_ = SIZE_MAX;
+    Scene scene_{&memory_};
     std::vector<Entry> entries_;
     std::vector<Handle> stale_ = {Handle()};
     Point focus_ = {}; // edits cluster here, so that some cells fill up while others empty

@@ -38,6 +38,6 @@ if(TARGET frusta_draw)
   add_viewer_test()
 endif()
 
-if(FRUSTA_FUZZER)
+if(FRUSTA_FUZZER AND FRUSTA_CLANG)
   include(Fuzzer.cmake)
 endif()

@@ -1,0 +1,3 @@
+add_executable(frusta_soak main.cpp)
+frusta_target_defaults(frusta_soak)
+target_link_libraries(frusta_soak PRIVATE frusta_test_support)
