@@ -127,7 +127,8 @@ public:
     /// Everything within a distance of this volume.
     Frustum widened(float distance) const;
 
-    /// Everything within some pixels of this volume, on a viewport of the given size.
+    /// Everything within some pixels of this volume, on a viewport of the given size. Not valid() for a volume that
+    /// has no end behind the eye, so widen a view before making its shadow casters.
     Frustum widened_by_pixels(float pixels, float viewport_width, float viewport_height) const;
 
     /// The same volume, for bounds that are given relative to another point of the world.

@@ -54,8 +54,11 @@ Verdict judge(const Frustum& frustum, const Bound& bound, const Rules& rules, st
         return {Reason::too_small, {}, {}, rules.min_pixels - measures.pixels};
     }
 
-    if (const auto plane = rules.exact ? parting_plane(FrustumParts::volume(frustum), solid(bound)) : std::nullopt)
-        return {Reason::off_corner, {}, round_nearest(*plane), static_cast<float>(-depth_inside(*plane, solid(bound)))};
+    if (const auto plane = rules.exact ? parting_plane(FrustumParts::volume(frustum), bound) : std::nullopt)
+        return {Reason::off_corner,
+                {},
+                round_nearest(*plane),
+                static_cast<float>(std::max(-depth_inside(*plane, solid(bound)), 0.0))};
     return {};
 }
 

@@ -72,9 +72,9 @@ Containment Frustum::classify(const OrientedBox& box) const {
 
 bool Frustum::intersects_exact(const Vec3& point) const { return intersects(point); }
 bool Frustum::intersects_exact(const Sphere& sphere) const {
-    return intersects(sphere) && !parting_plane(volume_, solid(sphere));
+    return intersects(sphere) && !parting_plane(volume_, sphere);
 }
-bool Frustum::intersects_exact(const Box& box) const { return intersects(box) && !parting_plane(volume_, solid(box)); }
+bool Frustum::intersects_exact(const Box& box) const { return intersects(box) && !parting_plane(volume_, box); }
 bool Frustum::intersects_exact(const CenteredBox& box) const { return intersects_exact(plain(box)); }
 bool Frustum::intersects_exact(const Cube& cube) const { return intersects_exact(plain(cube)); }
 bool Frustum::intersects_exact(const OrientedBox& box) const {

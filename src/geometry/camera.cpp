@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numbers>
 #include <utility>
 
@@ -30,6 +31,17 @@ std::array<Linear, 4> rows_of(const Matrix& matrix) {
     const auto& m = matrix.elements;
     const auto row = [&m](std::size_t i) { return Linear{{m[i], m[4 + i], m[8 + i]}, m[12 + i]}; };
     return {row(0), row(1), row(2), row(3)};
+}
+
+// What the error of rounding each entry to float is a share of. Denormals are all as far apart as the least normal
+// floats.
+Linear rounding_size(const Linear& row) {
+    const auto size = [](double entry) {
+        using Limits = std::numeric_limits<float>;
+        return entry < Limits::denorm_min() ? entry : std::max<double>(entry, Limits::min());
+    };
+    const auto [normal, offset] = absolute(row);
+    return {{size(normal.x), size(normal.y), size(normal.z)}, size(offset)};
 }
 
 // One row of a matrix product.
@@ -141,7 +153,11 @@ std::optional<Reach> reach_of(const ClipRows& rows, const Sides& sides, const Vi
 Frustum FrustumParts::from_clip_space(const ClipRows& rows, Depth depth) {
     Frustum frustum;
     frustum.status_ = Status::not_finite;
-    if (!std::ranges::all_of(rows.values, [](const Linear& row) { return is_finite(row); })) return frustum;
+    // Doubles beyond the range of floats are infinite to the shader, and their products would overflow here.
+    const auto in_range = [](const Linear& row) {
+        return manhattan(row.normal) + std::abs(row.offset) <= 4.0 * largest_float;
+    };
+    if (!std::ranges::all_of(rows.values, in_range)) return frustum;
     Sides sides = clip_planes(rows, depth);
     frustum.viewpoint_ = viewpoint_of(rows, sides);
     frustum.status_ = frustum.viewpoint_ ? Status::ok : Status::no_view;
@@ -164,7 +180,7 @@ using namespace detail;
 Frustum Frustum::from_matrix(const Matrix& view_projection, Depth depth) {
     ClipRows rows = {rows_of(view_projection), {}};
     // One rounding is the guarantee. The second leaves room for the shader's own arithmetic.
-    for (std::size_t i = 0; i < 4; ++i) rows.errors[i] = 2 * float_error * absolute(rows.values[i]);
+    for (std::size_t i = 0; i < 4; ++i) rows.errors[i] = 2 * float_error * rounding_size(rows.values[i]);
     return FrustumParts::from_clip_space(rows, depth);
 }
 
@@ -173,14 +189,14 @@ Frustum Frustum::from_matrices(const Matrix& view, const Matrix& projection, Dep
     std::array<Linear, 4> view_sizes;
     ClipRows rows = {{}, {}, rows_of(projection), {}};
     for (std::size_t i = 0; i < 4; ++i) {
-        view_sizes[i] = absolute(view_rows[i]);
+        view_sizes[i] = rounding_size(view_rows[i]);
         rows.view_errors[i] = 5 * float_error * view_sizes[i]; // its own rounding, and a sum of four products
     }
     for (std::size_t i = 0; i < 4; ++i) {
         const Linear& row = rows.projection[i];
         const int terms = (row.normal.x != 0) + (row.normal.y != 0) + (row.normal.z != 0) + (row.offset != 0);
         rows.values[i] = times(row, view_rows);
-        rows.errors[i] = (1 + terms) * float_error * times(absolute(row), view_sizes);
+        rows.errors[i] = (1 + terms) * float_error * rounding_size(times(rounding_size(row), view_sizes));
     }
     return FrustumParts::from_clip_space(rows, depth);
 }

@@ -3,6 +3,7 @@
 // upset, but each blend is then checked by itself, so a bad one can only fail to cull.
 #include "geometry/exact.hpp"
 
+#include "geometry/edges.hpp"
 #include "geometry/parts.hpp"
 #include "geometry/vector.hpp"
 
@@ -25,6 +26,8 @@ inline double extent(DVec3 normal, const Solid& solid) {
 class Search {
 public:
     Search(const Solid& solid, double doubt) : solid_(solid), doubt_(doubt) {}
+
+    void try_one(const Linear& a) { try_blend(a, a, a, {1, 0, 0}); }
 
     void try_pair(const Linear& a, const Linear& b) {
         if (solid_.radius > 0) {
@@ -73,15 +76,27 @@ private:
     std::optional<Linear> best_;
 };
 
+// The box, pressed into a cube about the origin.
+Solid clamped(const Box& box, double limit) {
+    const auto within = [limit](Vec3 v) { return lesser(greater(widen(v), splat(-limit)), splat(limit)); };
+    const DVec3 half = 0.5 * (within(box.max) - within(box.min));
+    return {0.5 * (within(box.min) + within(box.max)), {DVec3{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}}, 0};
+}
+
+// Half the side of a cube about the origin that holds the volume with room to spare.
+double room_for(const Volume& volume) {
+    constexpr PlaneList axes = {
+        {{{{1, 0, 0}, 0}, {{-1, 0, 0}, 0}, {{0, 1, 0}, 0}, {{0, -1, 0}, 0}, {{0, 0, 1}, 0}, {{0, 0, -1}, 0}}}, 6};
+    if (volume.doubt > float_error) return largest_float;
+    const auto least = least_values(volume.outer, axes);
+    return std::clamp<double>(-2 * *std::min_element(least.begin(), least.begin() + axes.count), 0, largest_float);
+}
+
 } // namespace
 
 Solid solid(const Sphere& sphere) { return {widen(sphere.center), {}, std::abs(static_cast<double>(sphere.radius))}; }
 
-Solid solid(const Box& box) {
-    const auto finite = [](Vec3 v) { return lesser(greater(widen(v), splat(-largest_float)), splat(largest_float)); };
-    const DVec3 half = 0.5 * (finite(box.max) - finite(box.min));
-    return {0.5 * (finite(box.min) + finite(box.max)), {DVec3{half.x, 0, 0}, {0, half.y, 0}, {0, 0, half.z}}, 0};
-}
+Solid solid(const Box& box) { return clamped(box, largest_float); }
 
 Solid solid(const OrientedBox& box) {
     return {widen(box.center), {widen(box.half_axes[0]), widen(box.half_axes[1]), widen(box.half_axes[2])}, 0};
@@ -109,12 +124,22 @@ std::optional<Linear> parting_plane(const Volume& volume, const Solid& solid) {
     // A box may have been given by its centre, and had its corners rounded to float.
     Search search(solid, (2 * float_error + volume.doubt) * size);
     for (std::size_t a = 0; a < count; ++a) {
+        search.try_one(*crossed[a]);
         for (std::size_t b = 0; b < a; ++b) {
             search.try_pair(*crossed[a], *crossed[b]);
             for (std::size_t c = 0; c < b; ++c) search.try_triple(*crossed[a], *crossed[b], *crossed[c]);
         }
     }
     return search.best();
+}
+
+std::optional<Linear> parting_plane(const Volume& volume, const Box& box) {
+    // The doubt grows with a box, and would hide any gap beside one that dwarfs the volume. Only its near part matters.
+    const Solid whole = solid(box);
+    const double size = manhattan({whole.half_axes[0].x, whole.half_axes[1].y, whole.half_axes[2].z});
+    const auto dwarfed = [size](const Linear& plane) { return 16 * std::abs(plane.offset) < size; };
+    return parting_plane(volume,
+                         std::ranges::all_of(all(volume.outer), dwarfed) ? clamped(box, room_for(volume)) : whole);
 }
 
 } // namespace frusta::detail

@@ -25,5 +25,10 @@ double depth_inside(const Linear& plane, const Solid& solid);
 
 // A unit plane with the volume inside and the solid surely outside, through an edge or a corner of the volume.
 std::optional<Linear> parting_plane(const Volume& volume, const Solid& solid);
+inline std::optional<Linear> parting_plane(const Volume& volume, const Sphere& sphere) {
+    return parting_plane(volume, solid(sphere));
+}
+// For a box that dwarfs the volume, the plane may have only the nearer part of it outside.
+std::optional<Linear> parting_plane(const Volume& volume, const Box& box);
 
 } // namespace frusta::detail

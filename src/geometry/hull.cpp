@@ -24,16 +24,6 @@ constexpr double tolerance = 1e-13;
 constexpr double shortest_blend = 1e-3;
 constexpr double hull_error = 4 * tolerance / shortest_blend;
 
-// A point if weight is 1; a direction, or point at infinity, if it is 0.
-struct Site {
-    DVec3 position;
-    double weight;
-};
-
-double at(const Linear& plane, const Site& site) {
-    return dot(plane.normal, site.position) + plane.offset * site.weight;
-}
-
 double height(const Linear& plane, const Site& site) {
     return at(plane, site) + tolerance * (manhattan(site.position) + std::abs(plane.offset) * site.weight);
 }
@@ -88,65 +78,33 @@ Frustum casters(const Frustum& view, const Site& light, const PlaneList& lit, do
     };
     const std::span found = all(hull); // Clang 14 cannot compile the standard library's subrange
     hull.count = static_cast<std::size_t>(std::remove_if(found.begin(), found.end(), unreached) - found.begin());
-    return FrustumParts::around(view, hull, hull_error);
+    Frustum result = FrustumParts::around(view, hull, hull_error);
+    if (auto& viewpoint = FrustumParts::viewpoint(result)) {
+        const double depth = at(depth_from(*viewpoint), light);
+        if (depth < 0) viewpoint->behind = std::max(viewpoint->behind, light.weight == 0 ? infinity : -depth);
+    }
+    return result;
 }
 
-// A volume is the convex hull of these.
-class Corners {
-public:
-    explicit Corners(const PlaneList& planes) {
-        for (std::size_t a = 0; a < planes.count; ++a) {
-            for (std::size_t b = 0; b < a; ++b) {
-                const auto edge = edge_between(planes, a, b);
-                if (!edge) continue;
-                if (std::isinf(edge->from) && std::isinf(edge->to)) complete_ = false;
-                for (const double t : {edge->from, edge->to})
-                    add(std::isinf(t) ? Site{std::copysign(1, t) * unit(edge->direction), 0}
-                                      : Site{edge->base + t * edge->direction, 1});
-            }
-        }
-    }
-
-    // Not for a volume that holds a whole line, or one with too many.
-    bool complete() const { return complete_ && count_ > 0; }
-    bool bounded() const { return std::ranges::count(sites(), 0, &Site::weight) == 0; }
-    std::span<const Site> sites() const { return {sites_.data(), count_}; }
-
-private:
-    void add(const Site& site) {
-        const auto same = [&](const Site& known) {
-            return known.weight == site.weight &&
-                   manhattan(known.position - site.position) <= 1e-10 * manhattan(site.position);
-        };
-        if (std::ranges::any_of(sites(), same)) return;
-        if (count_ == sites_.size()) {
-            complete_ = false;
-        } else {
-            sites_[count_++] = site;
-        }
-    }
-
-    std::array<Site, 4 * max_planes> sites_;
-    std::size_t count_ = 0;
-    bool complete_ = true;
-};
-
 // The planes of the hull of two volumes that touch the first.
-void add_hull_planes(const PlaneList& first, bool bounded, const Corners& second, PlaneList& hull) {
+void add_hull_planes(const PlaneList& first, const PlaneList& other, PlaneList& hull) {
+    const Corners second(other);
     PlaneList planes;
     add_supporting_planes(first, second.sites(), planes);
     // The planes at the edges at infinity: the volume's own, moved out to hold the other.
-    for (Linear plane : all(first).first(bounded ? 0 : first.count)) {
+    for (Linear plane : all(first).first(Corners(first).bounded() ? 0 : first.count)) {
         double lowest = 0;
         for (const Site& site : second.sites())
             if (height(plane, site) < 0) lowest = std::min(lowest, site.weight == 0 ? -infinity : at(plane, site));
         plane.offset -= lowest;
         if (lowest < 0 && std::isfinite(lowest)) append(planes, plane);
     }
-    // Two eyes share most planes, but for rounding. A second copy would cost time and cull nothing more.
-    for (const Linear& plane : all(planes)) {
+    const auto least = least_values(other, planes);
+    for (std::size_t i = 0; i < planes.count; ++i) {
+        const Linear plane = planes.planes[i] - Linear{{}, std::min(least[i], 0.0)};
+        // Two eyes share most planes, but for rounding. A second copy would cost time and cull nothing more.
         const auto alike = [&](const Linear& known) { return manhattan(known.normal - plane.normal) < 1e-5; };
-        if (std::ranges::none_of(all(hull), alike)) append(hull, plane);
+        if (is_finite(plane) && std::ranges::none_of(all(hull), alike)) append(hull, plane);
     }
 }
 
@@ -193,15 +151,15 @@ Frustum Frustum::enclosing(const Frustum& a, const Frustum& b) {
     if (!a.valid()) return a;
     const Frustum other = b.relative_to(a.origin_);
     if (!other.valid()) return other;
-    const Corners a_corners(a.volume_.outer);
-    const Corners other_corners(other.volume_.outer);
     PlaneList hull;
-    if (a_corners.complete() && other_corners.complete()) {
-        add_hull_planes(a.volume_.outer, a_corners.bounded(), other_corners, hull);
-        add_hull_planes(other.volume_.outer, other_corners.bounded(), a_corners, hull);
-        prune(hull);
-    }
-    return FrustumParts::around(a, hull, other.volume_.doubt + hull_error);
+    add_hull_planes(a.volume_.outer, other.volume_.outer, hull);
+    add_hull_planes(other.volume_.outer, a.volume_.outer, hull);
+    prune(hull);
+    Frustum both = FrustumParts::around(a, hull, other.volume_.doubt + hull_error + least_value_error);
+    if (auto& viewpoint = both.viewpoint_)
+        viewpoint->behind =
+            std::max(viewpoint->behind, -least_values(other.volume_.outer, {{depth_from(*viewpoint)}, 1})[0]);
+    return both;
 }
 
 } // namespace frusta

@@ -11,6 +11,7 @@ namespace frusta::detail {
 struct FrustumParts {
     static const Volume& volume(const Frustum& frustum) { return frustum.volume_; }
     static const std::optional<Viewpoint>& viewpoint(const Frustum& frustum) { return frustum.viewpoint_; }
+    static std::optional<Viewpoint>& viewpoint(Frustum& frustum) { return frustum.viewpoint_; }
     static const NamedPlanes& named(const Frustum& frustum) { return frustum.named_; }
 
     static Frustum invalid(Status cause) {

@@ -156,6 +156,7 @@ Frustum Frustum::widened(float distance) const {
     if (!std::isfinite(distance)) return FrustumParts::invalid(Status::not_finite);
     Frustum result = *this;
     change_planes(result.volume_, [&](const Linear& plane) { return plane + Linear{{}, std::abs(distance)}; });
+    if (viewpoint_) result.viewpoint_->behind += std::abs(distance);
     result.named_ = {};
     round_planes(result.volume_);
     return result;
@@ -167,11 +168,12 @@ Frustum Frustum::widened_by_pixels(float pixels, float viewport_width, float vie
     const DVec3 across = 2.0 * pixels / viewport_width * viewpoint_->right;
     const DVec3 upwards = 2.0 * pixels / viewport_height * viewpoint_->up;
     if (!is_finite(across + upwards)) return FrustumParts::invalid(Status::not_finite);
-    // In perspective, a pixel's size in the world grows with its depth.
-    const Linear scale =
-        viewpoint_->perspective
-            ? plane_through(viewpoint_->eye - viewpoint_->eye_error * viewpoint_->forward, viewpoint_->forward)
-            : Linear{{}, 1};
+    // In perspective, a pixel's size in the world grows with its depth. That counts from the back of the volume,
+    // since a negative size would narrow it.
+    const Linear scale = viewpoint_->perspective
+                             ? depth_from(*viewpoint_) + Linear{{}, viewpoint_->eye_error + viewpoint_->behind}
+                             : Linear{{}, 1};
+    if (!is_finite(scale)) return FrustumParts::invalid(Status::no_view);
     Frustum result = *this;
     change_planes(result.volume_, [&](const Linear& plane) {
         return unit(plane + (std::abs(dot(plane.normal, across)) + std::abs(dot(plane.normal, upwards))) * scale);

@@ -97,6 +97,7 @@ bool is_empty(const Box& box) {
 Sphere transformed(const Sphere& sphere, const Matrix& matrix) {
     const Affine affine(matrix);
     const DVec3 center = affine.point(widen(sphere.center));
+    if (manhattan(center) > largest_float) return {round_nearest(center), infinity};
     // The stretch bounds the terms of the centre too, and so its error in double.
     const double reach = std::abs(sphere.radius) + double_error * manhattan(widen(sphere.center));
     return {round_nearest(center), round_up(reach * affine.stretch() + 1.001 * float_error * manhattan(center) +

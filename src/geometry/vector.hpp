@@ -60,6 +60,7 @@ inline Linear absolute(const Linear& a) { return {absolute(a.normal), std::abs(a
 inline Linear unit(const Linear& a) { return 1 / length(a.normal) * a; }
 inline Linear widen(const Plane& plane) { return {widen(plane.normal), plane.offset}; }
 inline Linear plane_through(DVec3 point, DVec3 normal) { return {normal, -dot(normal, point)}; }
+inline Linear depth_from(const Viewpoint& viewpoint) { return plane_through(viewpoint.eye, viewpoint.forward); }
 inline double at(const Linear& f, DVec3 point) { return dot(f.normal, point) + f.offset; }
 inline bool is_finite(const Linear& f) { return is_finite(f.normal) && std::isfinite(f.offset); }
 

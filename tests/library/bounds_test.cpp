@@ -104,6 +104,12 @@ TEST(Transformed, KeepsWhatIsOddAboutABox) {
     EXPECT_TRUE(frustum.intersects(transformed(Sphere{{0, 0, 0}, 1}, placed({1, NAN, 1}, {0, 0, 10}).as<float>())));
 }
 
+TEST(Transformed, HoldsASphereWhoseCentreLeavesTheRangeOfFloats) {
+    const Sphere sphere = transformed(Sphere{{2e38F, 0, 0}, 1.5e38F}, placed({2, 2, 2}, {0, 0, 0}).as<float>());
+    EXPECT_TRUE(Frustum::from_planes(std::array{Plane{{-1, 0, 0}, 2e38F}}).intersects(sphere));
+    EXPECT_EQ(sphere.radius, infinity);
+}
+
 TEST(Merged, HoldsBoth) {
     const Box box = {{1, 2, 3}, {4, 5, 6}};
     EXPECT_TRUE(same(merged(box, Box::empty()), box));

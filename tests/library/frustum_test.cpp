@@ -99,7 +99,9 @@ TEST(Cameras, NoiseDoesNotMakeAnOrthographicOneLoose) {
 }
 
 TEST(Cameras, ThatDefineNoViewKeepEverything) {
-    const std::array<std::pair<Frustum, Status>, 8> cases = {{
+    const std::array<std::pair<Frustum, Status>, 9> cases = {{
+        {Frustum::from_matrix(TrueView({.view_scale = {1e80, 1e80, 1e80}}).matrix.as<double>(), Depth::zero_to_one),
+         Status::not_finite},
         {Rig{.far_distance = 1}.frustum(), Status::not_finite},
         {Rig{.left = 0, .right = 0}.frustum(), Status::not_finite},
         {Rig{.view_scale = {0, 1, 1}}.frustum(), Status::no_view},
@@ -228,6 +230,24 @@ TEST(ExactTest, DropsBoxesOffCornersAndNoOthers) {
         refined += frustum.intersects(box) && !kept ? 1 : 0;
     }
     EXPECT_GT(refined, 100);
+}
+
+TEST(ExactTest, DecidesBoxesThatDwarfTheView) {
+    const Frustum upwards = Rig{.direction = {1, 3, 1}}.frustum();
+    const Frustum level = Rig{.direction = {1, 0, 1}}.frustum();
+    const Frustum ahead = Rig().frustum();
+    for (const float big : {1e9F, 1e30F, infinity}) {
+        const Box ground = {{-big, -big, -big}, {big, -2, big}};
+        EXPECT_TRUE(upwards.intersects(ground));
+        EXPECT_FALSE(upwards.intersects_exact(ground));
+        EXPECT_TRUE(level.intersects_exact(ground));
+        EXPECT_FALSE(ahead.intersects_exact(Box{{105, -big, -big}, {big, big, -60}}));
+        EXPECT_TRUE(ahead.intersects_exact(Box{{100, -big, -big}, {big, big, -60}}));
+        const View exact = {upwards, {.exact = true}};
+        IndexList list;
+        EXPECT_EQ(cull(exact, std::array{ground}, list).visible, 0U);
+        EXPECT_EQ(explain(upwards, ground, exact.rules).reason, Verdict::Reason::off_corner);
+    }
 }
 
 TEST(ExactTest, MeasuresSpheresToEdgesAndCorners) {

@@ -71,6 +71,16 @@ TEST(NothingVisibleIsLost, FromAnyMatrixThatRoundsTheSame) {
     });
 }
 
+TEST(NothingVisibleIsLost, FromAMatrixScaledAsAWholeDownToDenormals) {
+    expect_nothing_lost(60, [](const Rig& /*any*/, TrueView& view, Random& random) {
+        view = TrueView(ordinary_rig(random));
+        const Real scale = std::array{1e20L, 1e-20L, 1e-39L}[random.below(3)];
+        for (auto& row : view.matrix.rows)
+            for (Real& entry : row) entry *= scale;
+        return Frustum::from_matrix(view.matrix.as<float>(), view.depth);
+    });
+}
+
 TEST(NothingVisibleIsLost, FromAMatrixInDoubleThatTheShaderGetsInFloat) {
     expect_nothing_lost(100, [](const Rig& rig, TrueView& view, Random& /*random*/) {
         const auto doubles = view.matrix.as<double>();
@@ -194,6 +204,25 @@ TEST(NothingVisibleIsLost, AmongInstances) {
                 ASSERT_EQ(cull(rig.frustum(), bounds, list).visible, matrices.size()) << set << ", seed " << seed;
         }
     });
+}
+
+TEST(NothingVisibleIsLost, UnderAScaleWhoseSquareOverflows) {
+    const Frustum frustum = Rig().frustum();
+    for (std::size_t flat = 0; flat < 3; ++flat) {
+        // A disc 1e20 across, turned in its own plane, that passes through the view.
+        const std::size_t a = (flat + 1) % 3;
+        const std::size_t b = (flat + 2) % 3;
+        Mat4 world;
+        world.rows[a][a] = world.rows[a][b] = world.rows[b][b] = 1e20;
+        world.rows[b][a] = -1e20;
+        world.rows[2][3] = -10;
+        world.rows[a][3] += 1000;
+        for_each_instruction_set([&](const std::string& set) {
+            IndexList list;
+            EXPECT_EQ(cull(frustum, instances(Sphere{{}, 1}, std::vector(1, world.as<float>())), list).visible, 1U)
+                << set;
+        });
+    }
 }
 
 // The same bounds against the same planes with the margin taken out. If this lost none, the tests above would

@@ -138,6 +138,16 @@ TEST(Stereo, HoldsBothEyes) {
     });
 }
 
+TEST(Stereo, HoldsSliversWhoseCornersRoundingHides) {
+    for_touches(300, [](const Rig& rig, const Touch& touch, Random& random) {
+        const Vec3 lamp = rounded(log_uniform(random, 1e10, 1e25) * random_direction(random));
+        const Frustum sliver = rig.frustum().shadow_casters(PointLight{lamp});
+        const Frustum other = ordinary_rig(random).frustum();
+        const Touch between = moved(touch, touch.point + random.uniform(0, 1) * (precise(lamp) - touch.point));
+        for (const Touch& held : {touch, between}) expect_holds(Frustum::enclosing(other, sliver), held, random);
+    });
+}
+
 TEST(Stereo, HoldsLittleElse) {
     for (const Real cant : {0.0L, 0.2L}) {
         for (const Real far_distance : {Real{100}, Real{infinity}}) {
@@ -217,6 +227,16 @@ TEST(Widening, ByADistanceOrByPixels) {
         if (const auto seen = jittered.touch(random))
             expect_holds(rig.frustum().widened_by_pixels(0.5F, 1920, 1080), *seen, random);
     });
+}
+
+TEST(Widening, ByPixelsLosesNothingBehindTheEye) {
+    const Frustum view = Rig().frustum();
+    const auto widened = [](const Frustum& volume) { return volume.widened_by_pixels(10, 100, 100); };
+    EXPECT_TRUE(widened(view.shadow_casters(PointLight{{0, 0, 50}})).intersects(Vec3{0, 0, 50}));
+    EXPECT_FALSE(widened(view.shadow_casters(PointLight{{0, 0, 50}})).intersects(Vec3{0, 0, 60}));
+    EXPECT_TRUE(widened(view.widened(20)).intersects(Vec3{14, 0, 12}));
+    EXPECT_TRUE(widened(Frustum::enclosing(view, Rig{.eye = {0, 0, 50}}.frustum())).intersects(Vec3{0, 0, 49}));
+    EXPECT_EQ(widened(view.shadow_casters(DirectionalLight{{0, 0, -1}})).status(), Status::no_view);
 }
 
 TEST(LargeWorlds, CullAsTightlyOnAGlobeAsAtZero) {

@@ -114,10 +114,10 @@ inline std::uint64_t off_corners(const Filter& filter, bool spheres, ColumnBlock
     while (doubtful != 0) {
         const std::size_t i = take_lowest(doubtful);
         const Vec3 first = {block(0)[i], block(1)[i], block(2)[i]};
-        const Solid bound =
-            spheres ? solid(Sphere{first, block(3)[i]}) : solid(Box{first, {block(3)[i], block(4)[i], block(5)[i]}});
-        dropped |= static_cast<std::uint64_t>(parting_plane(FrustumParts::volume(*filter.frustum), bound).has_value())
-                   << i;
+        const Volume& volume = FrustumParts::volume(*filter.frustum);
+        const auto plane = spheres ? parting_plane(volume, Sphere{first, block(3)[i]})
+                                   : parting_plane(volume, Box{first, {block(3)[i], block(4)[i], block(5)[i]}});
+        dropped |= static_cast<std::uint64_t>(plane.has_value()) << i;
     }
     return dropped;
 }

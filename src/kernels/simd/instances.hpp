@@ -57,9 +57,12 @@ struct SphereInstances : InstanceParts {
         const V ab = hn::Abs(dot(&Quads::a, &Quads::b));
         const V ac = hn::Abs(dot(&Quads::a, &Quads::c));
         const V bc = hn::Abs(dot(&Quads::b, &Quads::c));
-        const V squared = hn::Max(hn::Max(hn::Add(dot(&Quads::a, &Quads::a), hn::Add(ab, ac)),
-                                          hn::Add(dot(&Quads::b, &Quads::b), hn::Add(ab, bc))),
-                                  hn::Add(dot(&Quads::c, &Quads::c), hn::Add(ac, bc)));
+        // Compared as unsigned, so that a NaN from products that overflow is the greatest.
+        const auto sum = [](V first, V second, V third)
+                             HWY_ATTR { return hn::BitCast(DU(), hn::Add(first, hn::Add(second, third))); };
+        const V squared = hn::BitCast(
+            D(), hn::Max(hn::Max(sum(dot(&Quads::a, &Quads::a), ab, ac), sum(dot(&Quads::b, &Quads::b), ab, bc)),
+                         sum(dot(&Quads::c, &Quads::c), ac, bc)));
         const V stretch = hn::Sqrt(hn::Add(squared, hn::Set(D(), 16 * std::numeric_limits<float>::min())));
 
         SphereLanes<D> sphere = {apply(m[0], x, y, z), apply(m[1], x, y, z), apply(m[2], x, y, z), {}};
