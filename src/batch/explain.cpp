@@ -19,7 +19,7 @@ Verdict outside_plane(const Frustum& frustum, const Solid& bound) {
     const auto planes = all(FrustumParts::volume(frustum).outer);
     const auto depth = [&bound](const Linear& plane) {
         const double inside = depth_inside(plane, bound);
-        return std::isnan(inside) ? infinity : inside;
+        return std::isnan(inside) ? endless : inside;
     };
     const Linear& worst = *std::ranges::min_element(planes, {}, depth);
     Verdict verdict = {Reason::plane, {}, round_nearest(worst), static_cast<float>(std::max(-depth(worst), 0.0))};
@@ -27,7 +27,7 @@ Verdict outside_plane(const Frustum& frustum, const Solid& bound) {
     // The margin turns a plane only a little, so its name is that of the one most like it.
     const NamedPlanes& named = FrustumParts::named(frustum);
     const auto unlikeness = [&worst](const std::optional<Linear>& plane) {
-        return plane ? length(plane->normal - worst.normal) : infinity;
+        return plane ? length(plane->normal - worst.normal) : endless;
     };
     if (const auto* twin = std::ranges::min_element(named, {}, unlikeness); twin->has_value())
         verdict.side = static_cast<Side>(twin - named.data());

@@ -51,7 +51,7 @@ DVec3 circumcenter(const Support& support) {
 
 // The smallest sphere around the support and a point outside it, which then lies on the new one.
 Support including(const Support& support, DVec3 point) {
-    Support best = {{}, 0, {}, infinity};
+    Support best = {{}, 0, {}, endless};
     for (unsigned subset = 1; subset < std::min(1U << support.count, 15U); ++subset) {
         Support candidate = {{point}, 1, {}, 0};
         for (std::size_t i = 0; i < support.count; ++i)

@@ -17,7 +17,7 @@ std::optional<Edge> edge_between(const PlaneList& planes, std::size_t a, std::si
     if (squared_sine < 1e-24) return std::nullopt;
     const DVec3 base = 1 / squared_sine * cross(second.offset * first.normal - first.offset * second.normal, direction);
     const double tolerance = 1e-12 * manhattan(base);
-    Edge edge = {base, direction, -infinity, infinity};
+    Edge edge = {base, direction, -endless, endless};
     for (std::size_t i = 0; i < planes.count; ++i) {
         if (i == a || i == b) continue;
         const double start = at(planes.planes[i], base) + tolerance;
@@ -47,7 +47,7 @@ void prune(PlaneList& planes) {
 // A blend of three of the volume's planes, with weights of 0 or more, is least where they meet.
 std::array<double, max_planes> least_values(const PlaneList& volume, const PlaneList& planes) {
     std::array<double, max_planes> least;
-    least.fill(-infinity);
+    least.fill(-endless);
     const auto try_corner = [&](const Linear& a, const Linear& b, const Linear& c) {
         if (!(std::abs(dot(a.normal, cross(b.normal, c.normal))) > 1e-4)) return;
         const auto edges = inverse_columns(a.normal, b.normal, c.normal);

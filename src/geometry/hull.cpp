@@ -81,7 +81,7 @@ Frustum casters(const Frustum& view, const Site& light, const PlaneList& lit, do
     Frustum result = FrustumParts::around(view, hull, hull_error);
     if (auto& viewpoint = FrustumParts::viewpoint(result)) {
         const double depth = at(depth_from(*viewpoint), light);
-        if (depth < 0) viewpoint->behind = std::max(viewpoint->behind, light.weight == 0 ? infinity : -depth);
+        if (depth < 0) viewpoint->behind = std::max(viewpoint->behind, light.weight == 0 ? endless : -depth);
     }
     return result;
 }
@@ -95,7 +95,7 @@ void add_hull_planes(const PlaneList& first, const PlaneList& other, PlaneList& 
     for (Linear plane : all(first).first(Corners(first).bounded() ? 0 : first.count)) {
         double lowest = 0;
         for (const Site& site : second.sites())
-            if (height(plane, site) < 0) lowest = std::min(lowest, site.weight == 0 ? -infinity : at(plane, site));
+            if (height(plane, site) < 0) lowest = std::min(lowest, site.weight == 0 ? -endless : at(plane, site));
         plane.offset -= lowest;
         if (lowest < 0 && std::isfinite(lowest)) append(planes, plane);
     }
@@ -132,7 +132,7 @@ void add_cone(const SpotLight& light, PlaneList& planes) {
 } // namespace
 
 Frustum Frustum::shadow_casters(const DirectionalLight& light) const {
-    return casters(*this, {-widen(light.direction), 0}, {}, infinity);
+    return casters(*this, {-widen(light.direction), 0}, {}, endless);
 }
 
 Frustum Frustum::shadow_casters(const PointLight& light) const {

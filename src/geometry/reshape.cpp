@@ -45,7 +45,7 @@ DVec3 area_of(std::span<const Vec3> polygon) {
 }
 
 double lowest(std::span<const Vec3> polygon, DVec3 direction) {
-    double result = infinity;
+    double result = endless;
     for (const Vec3& vertex : polygon) result = std::min(result, dot(direction, widen(vertex)));
     return result;
 }

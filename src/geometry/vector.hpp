@@ -30,6 +30,7 @@ namespace frusta::detail {
 inline constexpr double float_error = 0x1p-24;
 // Covers a short calculation in double.
 inline constexpr double double_error = 0x1p-49;
+inline constexpr double endless = std::numeric_limits<double>::infinity();
 inline constexpr float largest_float = std::numeric_limits<float>::max();
 inline constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 

@@ -65,10 +65,10 @@ struct BoxLanes {
     }
 
     HWY_INLINE auto is_empty() const {
-        const auto endless = hn::Set(Tag(), infinity);
-        auto empty = hn::Eq(endless, endless);
+        const auto infinite = hn::Set(Tag(), infinity);
+        auto empty = hn::Eq(infinite, infinite);
         for (std::size_t i = 0; i < 3; ++i)
-            empty = hn::And(empty, hn::And(hn::Eq(values[i], endless), hn::Eq(hn::Neg(values[i + 3]), endless)));
+            empty = hn::And(empty, hn::And(hn::Eq(values[i], infinite), hn::Eq(hn::Neg(values[i + 3]), infinite)));
         return empty;
     }
 

@@ -20,9 +20,9 @@ HWY_INLINE void for_points(Strided<Vec3> points, Visit visit) {
 }
 
 inline Box box_of_points(Strided<Vec3> points) {
-    const V endless = hn::Set(D(), infinity);
-    std::array<V, 3> low = {endless, endless, endless};
-    std::array<V, 3> high = {hn::Neg(endless), hn::Neg(endless), hn::Neg(endless)};
+    const V infinite = hn::Set(D(), infinity);
+    std::array<V, 3> low = {infinite, infinite, infinite};
+    std::array<V, 3> high = {hn::Neg(infinite), hn::Neg(infinite), hn::Neg(infinite)};
     V sizes = hn::Zero(D()); // NaN only if a coordinate is
     for_points(points, [&](V x, V y, V z, std::size_t /*first*/) HWY_ATTR {
         low = {hn::Min(low[0], x), hn::Min(low[1], y), hn::Min(low[2], z)};
