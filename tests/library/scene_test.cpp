@@ -1,4 +1,4 @@
-#include "scene/state.hpp"
+#include "scene/slots.hpp"
 #include "support/cameras.hpp"
 #include "support/paths.hpp"
 #include "support/scene_model.hpp"
