@@ -18,7 +18,5 @@ cmake --install build --prefix installed
 [[ ! -e installed ]] || fail "frusta installed itself with its parent."
 
 # The build above turns exceptions back on for the library. Other build systems may not.
-c++ -std=c++20 -fno-exceptions -fno-rtti -fsyntax-only -Igame/frusta/include -Igame/frusta/src game/frusta/src/c/scene.cpp
-if grep -rnwE '^[^/]*(throw|try)' --include='*.?pp' game/frusta/{include,src} | grep -v src/c/scene.cpp; then
-    fail "The library's sources have to compile without exceptions."
-fi
+find game/frusta/src -name '*.cpp' -print0 | xargs -0 -P2 -n4 \
+    c++ -std=c++20 -fsyntax-only -fno-exceptions -fno-rtti -DHWY_COMPILE_ONLY_SCALAR -Igame/frusta/{include,src}
