@@ -31,11 +31,11 @@ public:
     Views(const Frustum& frustum) : frusta_(&frustum) {}
     Views(const View& view) : views_(&view) {}
     template <ArrayOf<Frustum> Range>
-    Views(const Range& frusta) : frusta_(std::data(frusta)), count_(std::size(frusta)) {}
+    Views(const Range& frusta) : frusta_(std::ranges::data(frusta)), count_(std::ranges::size(frusta)) {}
     template <ArrayOf<View> Range>
-    Views(const Range& views) : views_(std::data(views)), count_(std::size(views)) {}
+    Views(const Range& views) : views_(std::ranges::data(views)), count_(std::ranges::size(views)) {}
     template <ArrayOf<ViewRef> Range>
-    Views(const Range& refs) : refs_(std::data(refs)), count_(std::size(refs)) {}
+    Views(const Range& refs) : refs_(std::ranges::data(refs)), count_(std::ranges::size(refs)) {}
 
     std::size_t size() const { return count_; }
     const Frustum& frustum(std::size_t view) const { return *at(view).frustum; }

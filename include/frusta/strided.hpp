@@ -9,9 +9,9 @@
 
 namespace frusta {
 
-/// The element type of anything with data() and size(), or of a built-in array.
+/// The element type of a contiguous range.
 template <class Range>
-using ElementOf = std::remove_cvref_t<decltype(*std::data(std::declval<Range&>()))>;
+using ElementOf = std::remove_cvref_t<decltype(*std::ranges::data(std::declval<Range&>()))>;
 
 template <class Range, class T>
 concept ArrayOf = std::same_as<ElementOf<Range>, T>;
@@ -27,7 +27,7 @@ struct Strided {
     Strided(const void* first, std::size_t value_count, std::size_t byte_stride = sizeof(T))
         : data(static_cast<const std::byte*>(first)), count(value_count), stride(byte_stride) {}
     template <ArrayOf<T> Range>
-    Strided(const Range& values) : Strided(std::data(values), std::size(values)) {}
+    Strided(const Range& values) : Strided(std::ranges::data(values), std::ranges::size(values)) {}
 
     T operator[](std::size_t index) const {
         T value;
@@ -39,8 +39,8 @@ struct Strided {
 /// One member of each struct in an array: `strided(objects, &Object::bound)`.
 template <class Range, class T, class Struct>
 Strided<T> strided(const Range& structs, T Struct::*member) {
-    if (std::size(structs) == 0) return {};
-    return {&(std::data(structs)->*member), std::size(structs), sizeof(ElementOf<Range>)};
+    if (std::ranges::size(structs) == 0) return {};
+    return {&(std::ranges::data(structs)->*member), std::ranges::size(structs), sizeof(ElementOf<Range>)};
 }
 
 } // namespace frusta

@@ -122,6 +122,21 @@ TEST(Batch, JudgesEachInstanceAtItsOwnPlace) {
     check(Sphere{{1, 0, -1}, 1});
 }
 
+TEST(Batch, TakesAnyContiguousRange) {
+    struct Pool {
+        std::array<Sphere, 2> spheres = {{{{0, 0, 10}, 1}, {{0, 0, -10}, 1}}};
+
+        const Sphere* begin() const { return spheres.data(); }
+        const Sphere* end() const { return begin() + spheres.size(); }
+    } pool;
+    const Sphere built_in[] = {pool.spheres[0], pool.spheres[1]};
+    for (const Bounds& bounds : std::initializer_list<Bounds>{pool, built_in, pool.spheres, std::span(pool.spheres)}) {
+        IndexList list;
+        cull(Rig().frustum(), bounds, list);
+        EXPECT_EQ(to_vector(list), Indices{1});
+    }
+}
+
 TEST(Batch, FillsASmallOutputAndSaysSo) {
     const std::vector<Sphere> spheres(5000, {{0, 0, -10}, 1});
     Indices memory(3001, 77);
