@@ -35,10 +35,9 @@ std::array<Linear, 4> rows_of(const Matrix& matrix) {
 
 // What the error of rounding each entry to float is a share of. Denormals are all as far apart as the least normal
 // floats.
-Linear rounding_size(const Linear& row) {
+inline Linear rounding_size(const Linear& row) {
     const auto size = [](double entry) {
-        using Limits = std::numeric_limits<float>;
-        return entry < Limits::denorm_min() ? entry : std::max<double>(entry, Limits::min());
+        return entry + std::min<double>(0x1p23 * entry, std::numeric_limits<float>::min()); // 0 stays 0
     };
     const auto [normal, offset] = absolute(row);
     return {{size(normal.x), size(normal.y), size(normal.z)}, size(offset)};
@@ -95,7 +94,13 @@ std::optional<Viewpoint> viewpoint_of(const ClipRows& rows, const Sides& sides) 
         double eye_error = 0;
         for (std::size_t i = 0; i < 3; ++i) eye_error += length(columns[i]) * error_at(cone[i], eye);
         const double scale = length(row_w.normal);
-        return Viewpoint{true, eye, eye_error, unit(row_w.normal), scale * columns[0], scale * columns[1]};
+        return Viewpoint{true,
+                         eye,
+                         eye_error,
+                         unit(row_w.normal),
+                         scale * columns[0],
+                         scale * columns[1],
+                         manhattan(cone[2].error.normal) / (2 * scale)};
     }
 
     if (!(middle_w > degenerate * at(absolute(row_w), absolute(middle)))) return std::nullopt;

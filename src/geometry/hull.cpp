@@ -39,24 +39,35 @@ void add_supporting_planes(const PlaneList& volume, std::span<const Site> sites,
     for (std::size_t a = 0; a < volume.count; ++a) {
         for (std::size_t b = 0; b < a; ++b) {
             if (holds_all[a] && holds_all[b]) continue;
-            // The range of t for which (1 - t) * a + t * b holds every site.
+            // The range of k for which a + k * b holds every site. Unlike 1 - t, either weight can be tiny and exact.
             double from = 0;
-            double to = 1;
+            double to = infinity;
             for (const Site& site : sites) {
                 const double on_a = height(volume.planes[a], site);
                 const double on_b = height(volume.planes[b], site);
-                if (on_a < 0) from = std::max(from, on_b < 0 ? 2 : on_a / (on_a - on_b));
-                if (on_b < 0) to = std::min(to, on_a / (on_a - on_b));
+                if (on_a < 0) from = std::max<double>(from, on_b > 0 ? -on_a / on_b : infinity);
+                if (on_b < 0) to = std::min(to, -on_a / on_b);
             }
-            if (from > to || !edge_between(volume, a, b)) continue;
-            for (const double t : {from, to}) {
-                Linear blend = (1 - t) * volume.planes[a] + t * volume.planes[b];
-                blend.offset += 2 * tolerance *
-                                (std::abs(volume.planes[a].offset) * (1 - t) + std::abs(volume.planes[b].offset) * t);
-                if (t > 0 && t < 1 && manhattan(blend.normal) > 2 * shortest_blend) append(hull, unit(blend));
+            if (from > to || from == infinity || !edge_between(volume, a, b)) continue;
+            for (const double k : {from, to}) {
+                if (k == 0 || k > 1e100) continue; // one of the two itself
+                Linear blend = volume.planes[a] + k * volume.planes[b];
+                blend.offset +=
+                    2 * tolerance * (std::abs(volume.planes[a].offset) + k * std::abs(volume.planes[b].offset));
+                if (manhattan(blend.normal) > 2 * shortest_blend * (1 + k)) append(hull, unit(blend));
             }
         }
     }
+}
+
+// The volume inside the planes of the hull of a view and a light.
+Frustum with_light(const Frustum& view, const Site& light, const PlaneList& hull) {
+    Frustum result = FrustumParts::around(view, hull, hull_error);
+    if (auto& viewpoint = FrustumParts::viewpoint(result)) {
+        const double depth = at(depth_from(*viewpoint), light);
+        if (depth < 0) viewpoint->behind = std::max(viewpoint->behind, light.weight == 0 ? endless : -depth);
+    }
+    return result;
 }
 
 // `lit` bounds where the light falls, and holds the light itself.
@@ -78,12 +89,7 @@ Frustum casters(const Frustum& view, const Site& light, const PlaneList& lit, do
     };
     const std::span found = all(hull); // Clang 14 cannot compile the standard library's subrange
     hull.count = static_cast<std::size_t>(std::remove_if(found.begin(), found.end(), unreached) - found.begin());
-    Frustum result = FrustumParts::around(view, hull, hull_error);
-    if (auto& viewpoint = FrustumParts::viewpoint(result)) {
-        const double depth = at(depth_from(*viewpoint), light);
-        if (depth < 0) viewpoint->behind = std::max(viewpoint->behind, light.weight == 0 ? endless : -depth);
-    }
-    return result;
+    return with_light(view, light, hull);
 }
 
 // The planes of the hull of two volumes that touch the first.

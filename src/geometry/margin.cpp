@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace frusta::detail {
 namespace {
@@ -32,12 +33,22 @@ inline Linear kernel_margin(const Linear& plane, double doubt, const std::option
     return margin(error, *reach);
 }
 
+// How much a plane's value can change if its denormal slopes, which have few digits or none, are lost.
+inline double denormal_error(DVec3 normal) {
+    constexpr double least_normal = 4.0 * std::numeric_limits<float>::min(); // once the normal is shortened
+    // No slope is much above 1, so one product rules them out.
+    if (std::abs(normal.x * normal.y * normal.z) > 8 * least_normal) return 0;
+    const auto denormal = [](double slope) { return std::abs(slope) < least_normal ? std::abs(slope) : 0; };
+    return (denormal(normal.x) + denormal(normal.y) + denormal(normal.z)) * largest_float;
+}
+
 // Rounds unit planes, moved out by the kernels' margin if `side` is 1 and in if it is -1.
 void round_planes(const PlaneList& planes, double side, double doubt, const std::optional<Reach>& reach,
                   PlaneSet& set) {
     for (std::size_t i = 0; i < planes.count; ++i) {
         const Linear moved = kernel_margin(planes.planes[i], doubt, reach);
         Linear inward = planes.planes[i] + side * moved;
+        inward.offset += side * denormal_error(inward.normal);
         // A plane past the end of the world is left there if that is safe, and else culls nothing or everything.
         if (side * inward.offset > farthest_plane) inward = {{}, side * largest_float};
         if (side * inward.offset < -farthest_plane) inward.offset = -side * farthest_plane;

@@ -6,7 +6,7 @@ list(TRANSFORM library_sources PREPEND src/)
 foreach(folder batch geometry scene)
   set(sources ${library_sources})
   list(FILTER sources INCLUDE REGEX "^src/${folder}/")
-  sanitized_unit(${folder} LIKE frusta SOURCES ${sources})
+  sanitized_unit(${folder} LIKE frusta SOURCES ${sources} OPTIONS -fno-sanitize-coverage=trace-cmp) # floats are not traced
 endforeach()
 get_target_property(sources frusta_test_support SOURCES)
 list(TRANSFORM sources PREPEND tests/)
@@ -23,8 +23,8 @@ function(add_library_fuzzer name runs)
   add_fuzzer(${name} OBJECTS ${${name}_entry} ${library} LIBRARIES ${kernels} DEPENDS frusta frusta_fuzzed_library
     RUNS ${runs} ARGUMENTS -max_len=160 -len_control=0)
 endfunction()
-add_library_fuzzer(scene 100)
-add_library_fuzzer(volumes 1000)
+add_library_fuzzer(scene 150)
+add_library_fuzzer(volumes 2000)
 
 # Never built: it shows the entry points to clang-tidy.
 add_library(frusta_fuzz_entries OBJECT EXCLUDE_FROM_ALL scene.cpp volumes.cpp)

@@ -134,14 +134,15 @@ private:
     }
 
     template <class Bound>
-    void require_kept(const Bound& bound) const {
+    void require_kept(const Bound& bound) {
         require(volume_.intersects_exact(bound), "the exact test");
         if constexpr (BatchShape<Bound>) {
             const std::vector bounds(65, bound);
-            for (const auto& [path, kept] : cull_every_way(volume_, bounds))
-                require(kept.size() == bounds.size(), path);
             IndexList list;
             require(cull(View{volume_, {.exact = true}}, bounds, list).visible == bounds.size(), "the exact batch");
+            if (random_.below(32) != 0) return; // a scene costs more than all the rest
+            for (const auto& [path, kept] : cull_every_way(volume_, bounds))
+                require(kept.size() == bounds.size(), path);
         }
     }
 

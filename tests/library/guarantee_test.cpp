@@ -168,6 +168,12 @@ TEST(NothingVisibleIsLost, FromAnyNumberOfPlanes) {
     });
 }
 
+TEST(NothingVisibleIsLost, ToASlopeTooSmallForAFloat) {
+    // The first plane is x >= -1e-46 * y.
+    const std::array planes = {Plane{{1e30F, 1e-16F, 0}, 0}, Plane{{0, 1, 0}, 0}, Plane{{0, 0, 1}, 0}};
+    expect_all_kept(Frustum::from_planes(planes), std::vector{Sphere{{-0.9e-16F, 1e30F, 1}, 0}});
+}
+
 TEST(NothingVisibleIsLost, AmongInstances) {
     for_each_instruction_set([](const std::string& set) {
         for (int seed = 0; seed < 300; ++seed) {

@@ -86,6 +86,24 @@ TEST(ShadowCasters, HoldEverythingBetweenTheLightAndTheView) {
     });
 }
 
+TEST(ShadowCasters, HoldALampAtOrBehindTheEyeHoweverFarTheViewReaches) {
+    Random random(1);
+    for (int i = 0; i < 300; ++i) {
+        const Point direction = random_direction(random);
+        const Frustum view =
+            Frustum::from_camera({.direction = {static_cast<double>(direction.x), static_cast<double>(direction.y),
+                                                static_cast<double>(direction.z)},
+                                  .vertical_fov = 1,
+                                  .aspect = 1,
+                                  .near_distance = 1,
+                                  .far_distance = static_cast<double>(log_uniform(random, 10, 1e30))});
+        const Vec3 lamp = rounded(-log_uniform(random, 1e-12, 1) * direction);
+        const Frustum casters = view.shadow_casters(PointLight{lamp});
+        ASSERT_TRUE(casters.intersects(lamp)) << i;
+        ASSERT_FALSE(casters.intersects(rounded(-2 * direction))) << i;
+    }
+}
+
 TEST(ShadowCasters, HoldNothingElse) {
     Random random(1);
     int dropped = 0;
