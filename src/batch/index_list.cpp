@@ -3,14 +3,19 @@
 #include "kernels/kernels.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace frusta {
 namespace {
 
-constexpr std::size_t alignment = 64;
+// Lists start on a cache line, and have one to spare as padding.
+struct alignas(64) Line {
+    std::array<std::uint32_t, detail::list_padding> entries;
+};
+using Allocator = std::pmr::polymorphic_allocator<Line>;
 
-std::size_t bytes_for(std::size_t capacity) { return (capacity + detail::list_padding) * sizeof(std::uint32_t); }
+std::size_t lines_for(std::size_t capacity) { return capacity / detail::list_padding + 2; }
 
 } // namespace
 
@@ -40,7 +45,7 @@ IndexList::~IndexList() { release(); }
 
 void IndexList::grow(std::size_t objects) {
     const std::size_t capacity = std::max(objects, capacity_ + capacity_ / 4);
-    auto* data = static_cast<std::uint32_t*>(memory_->allocate(bytes_for(capacity), alignment));
+    auto* data = reinterpret_cast<std::uint32_t*>(Allocator(memory_).allocate(lines_for(capacity)));
     std::copy_n(data_, size_, data);
     release();
     data_ = data;
@@ -48,7 +53,7 @@ void IndexList::grow(std::size_t objects) {
 }
 
 void IndexList::release() {
-    if (data_ != nullptr) memory_->deallocate(data_, bytes_for(capacity_), alignment);
+    if (data_ != nullptr) Allocator(memory_).deallocate(reinterpret_cast<Line*>(data_), lines_for(capacity_));
 }
 
 } // namespace frusta
