@@ -120,21 +120,23 @@ HWY_NOINLINE void scan_boxes(const PlaneSet& planes, const Reader& given, std::s
 
 // For so few bounds that filling lanes with them costs more than it saves.
 template <class Bound, class Test>
-HWY_INLINE Word test_each(const PlaneSet& planes, Strided<Bound> bounds, std::size_t first, std::size_t count,
+HWY_INLINE Word test_each(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count,
                           Test test) {
     Word kept = 0;
-    for (std::size_t i = 0; i < count; ++i) kept |= static_cast<Word>(test(planes, bounds[first + i])) << i;
+    for (std::size_t i = 0; i < count; ++i)
+        kept |= static_cast<Word>(
+                    test(planes, *reinterpret_cast<const Bound*>(bounds.structs + (first + i) * bounds.stride)))
+                << i;
     return kept;
 }
 
 inline void scan(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count, Word* bits,
                  const void* sequel) {
-    if (count - 1 < 20 && bounds.layout == Bounds::Layout::structs && bounds.shape != Bounds::Shape::centered_box) {
+    if (count - 1 < 20 && bounds.layout == Bounds::Layout::structs && bounds.shape != Bounds::Shape::centered_box &&
+        (reinterpret_cast<std::uintptr_t>(bounds.structs) | bounds.stride) % alignof(float) == 0) {
         bits[0] = bounds.shape == Bounds::Shape::sphere
-                      ? test_each<Sphere>(planes, {bounds.structs, bounds.count, bounds.stride}, first, count,
-                                          test_sphere<Part::some>)
-                      : test_each<Box>(planes, {bounds.structs, bounds.count, bounds.stride}, first, count,
-                                       test_box<Part::some>);
+                      ? test_each<Sphere>(planes, bounds, first, count, test_sphere<Part::some>)
+                      : test_each<Box>(planes, bounds, first, count, test_box<Part::some>);
         return;
     }
     with_reader(bounds, [&]<class Reader>(const Reader& reader) HWY_ATTR {
