@@ -10,8 +10,8 @@ using namespace detail;
 
 namespace {
 
-// Rewriting an object costs about as much as scanning 40, so this is a little under one flat scan.
-constexpr std::size_t share_of_objects = 48;
+// Rewriting an object that is not in the cache costs about as much as scanning 50, so this is under one flat scan.
+constexpr std::size_t share_of_objects = 60;
 // Placing an object in the tree, and taking it out again, cost as much as scanning it for some 200 frames. While more
 // than this share leave the tree in each frame, upkeep would not pay, and it all but stops.
 constexpr std::size_t restless_share = 200;
