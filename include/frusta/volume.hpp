@@ -64,10 +64,10 @@ struct Viewpoint {
     bool perspective;
     DVec3 eye; // for an orthographic camera, the middle of the near plane
     double eye_error;
-    DVec3 forward;   // a unit vector
-    DVec3 right, up; // from the middle of the screen to its edges: at a depth of 1, if in perspective
-    double forward_error = 0;
-    double behind = 0; // how far the volume reaches behind the eye
+    DVec3 forward;          // a unit vector
+    DVec3 right, up;        // from the middle of the screen to its edges: at a depth of 1, if in perspective
+    double depth_error = 0; // in perspective: for each unit of depth, anywhere in view
+    double behind = 0;      // how far the volume reaches behind the eye
 };
 
 using NamedPlanes = std::array<std::optional<Linear>, 6>;

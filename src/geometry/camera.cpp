@@ -94,13 +94,9 @@ std::optional<Viewpoint> viewpoint_of(const ClipRows& rows, const Sides& sides) 
         double eye_error = 0;
         for (std::size_t i = 0; i < 3; ++i) eye_error += length(columns[i]) * error_at(cone[i], eye);
         const double scale = length(row_w.normal);
-        return Viewpoint{true,
-                         eye,
-                         eye_error,
-                         unit(row_w.normal),
-                         scale * columns[0],
-                         scale * columns[1],
-                         manhattan(cone[2].error.normal) / (2 * scale)};
+        const double longest_ray = scale * (manhattan(columns[0]) + manhattan(columns[1]) + manhattan(columns[2]));
+        const double depth_error = longest_ray * std::max(8 * float_error, largest(cone[2].error.normal) / scale);
+        return Viewpoint{true, eye, eye_error, unit(row_w.normal), scale * columns[0], scale * columns[1], depth_error};
     }
 
     if (!(middle_w > degenerate * at(absolute(row_w), absolute(middle)))) return std::nullopt;

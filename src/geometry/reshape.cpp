@@ -108,9 +108,11 @@ Frustum Frustum::slice(float near_depth, float far_depth) const {
         if (std::abs(depth) >= largest_float) return;
         const Linear plane = plane_through(viewpoint_->eye + depth * viewpoint_->forward, sign * viewpoint_->forward);
         // The shader finds a fragment's cascade from a depth in float.
-        const double spread = 1 + length(viewpoint_->right) + length(viewpoint_->up);
-        const double error = std::max(8 * float_error, viewpoint_->forward_error);
-        cut(result.volume_, plane, viewpoint_->eye_error + error * std::abs(depth) * spread);
+        const double error = viewpoint_->perspective ? viewpoint_->depth_error * std::abs(depth)
+                                                     : 8 * float_error *
+                                                           (std::abs(depth) + manhattan(viewpoint_->eye) +
+                                                            length(viewpoint_->right) + length(viewpoint_->up));
+        cut(result.volume_, plane, viewpoint_->eye_error + error);
         auto& named = result.named_[index(side)];
         const bool is_camera = named_[index(Side::left)].has_value();
         if (is_camera && (!named || at(*named, viewpoint_->eye + depth * viewpoint_->forward) > 0)) named = plane;

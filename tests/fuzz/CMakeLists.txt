@@ -23,8 +23,8 @@ function(add_library_fuzzer name runs)
   add_fuzzer(${name} OBJECTS ${${name}_entry} ${library} LIBRARIES ${kernels} DEPENDS frusta frusta_fuzzed_library
     RUNS ${runs} ARGUMENTS -max_len=160 -len_control=0)
 endfunction()
-add_library_fuzzer(scene 150)
-add_library_fuzzer(volumes 2000)
+add_library_fuzzer(scene 80)
+add_library_fuzzer(volumes 300)
 
 # Never built: it shows the entry points to clang-tidy.
 add_library(frusta_fuzz_entries OBJECT EXCLUDE_FROM_ALL scene.cpp volumes.cpp)

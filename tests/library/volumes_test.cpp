@@ -145,6 +145,21 @@ TEST(Slices, CoverTheViewAndHaveCorners) {
     });
 }
 
+TEST(Slices, HoldViewsFarOffCentreAndFitWideOrthographicOnes) {
+    Random random(1);
+    for (int i = 0; i < 200; ++i) {
+        const Rig rig = {.direction = random_direction(random), .left = 1000, .right = 1000.5};
+        const Touch touch = TrueView(rig).touch(random).value_or(Touch{});
+        const Real depth = dot(touch.point, unit(rig.direction));
+        if (depth == 0) continue;
+        for (const Real side : {-1, 1})
+            expect_holds(rig.frustum().slice(float_below(depth), float_above(depth)),
+                         {touch.point, side * rig.direction, 1}, random);
+    }
+    EXPECT_FALSE(
+        (Rig{.left = -1e5, .right = 1e5, .orthographic = true}.frustum().slice(10, 50).intersects(Vec3{0, 0, -52})));
+}
+
 TEST(Stereo, HoldsBothEyes) {
     for_touches(500, [](const Rig& rig, const Touch& touch, Random& random) {
         Rig other = rig;
