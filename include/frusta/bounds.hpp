@@ -11,6 +11,9 @@
 
 namespace frusta {
 
+template <class Range>
+concept ShapeArray = BatchShape<ElementOf<Range>>;
+
 /// Separate arrays of `count` floats each.
 struct SphereColumns {
     const float *x, *y, *z, *radius;
@@ -43,8 +46,8 @@ struct Bounds {
     Bounds() = default;
 
     /// A contiguous range of Sphere, Box or CenteredBox.
-    template <class Range>
-    requires BatchShape<ElementOf<Range>> Bounds(const Range& bounds) : Bounds(Strided<ElementOf<Range>>(bounds)) {}
+    template <ShapeArray Range>
+    Bounds(const Range& bounds) : Bounds(Strided<ElementOf<Range>>(bounds)) {}
 
     template <BatchShape T>
     Bounds(Strided<T> bounds)
@@ -65,8 +68,8 @@ struct Bounds {
 };
 
 /// Local bounds, plain or strided, with one world matrix each. Each is culled as transformed() would give it.
-template <class Local>
-requires BatchShape<ElementOf<Local>> Bounds instances(const Local& local, const Matrices& world) {
+template <ShapeArray Local>
+Bounds instances(const Local& local, const Matrices& world) {
     return instances(Strided<ElementOf<Local>>(local), world);
 }
 

@@ -70,6 +70,9 @@ struct ViewMasks {
     std::span<std::uint32_t> masks;
 };
 
+template <class Range>
+concept ListArray = ArrayOf<Range, IndexList> || ArrayOf<Range, IndexBuffer>;
+
 /// Refers to where results go: an IndexList or IndexBuffer for each view, a BitMask, or ViewMasks.
 struct Output {
     enum class Form { lists, buffers, bit_mask, view_masks };
@@ -84,9 +87,8 @@ struct Output {
     Output(IndexBuffer& buffer) : form(Form::buffers), buffers(&buffer, 1) {}
     Output(std::span<IndexList> range) : form(Form::lists), lists(range) {}
     Output(std::span<IndexBuffer> range) : form(Form::buffers), buffers(range) {}
-    template <class Range>
-    requires ArrayOf<Range, IndexList> || ArrayOf<Range, IndexBuffer> Output(Range& range)
-        : Output(std::span<ElementOf<Range>>(range)) {}
+    template <ListArray Range>
+    Output(Range& range) : Output(std::span<ElementOf<Range>>(range)) {}
     Output(BitMask mask) : form(Form::bit_mask), words(mask.words) {}
     Output(ViewMasks mask) : form(Form::view_masks), masks(mask.masks) {}
 };

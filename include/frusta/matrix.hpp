@@ -15,13 +15,17 @@ namespace frusta {
 
 namespace detail {
 
+template <class T>
+concept Subscriptable = requires(T value) {
+    value[0];
+};
+
 // The innermost type that subscripts reach. It is the matrix itself where there are none, as in XMMATRIX.
 template <class T>
 struct Entry {
     using type = T;
 };
-template <class T>
-requires requires(T value) { value[0]; }
+template <Subscriptable T>
 struct Entry<T> : Entry<std::remove_cvref_t<decltype(std::declval<T&>()[0])>> {};
 
 template <class T, class Scalar>
@@ -33,14 +37,21 @@ concept EntriesAre = std::same_as<typename Entry<T>::type, Scalar> || std::is_cl
 template <class T, class Scalar, std::size_t Count = 16>
 concept MatrixOf = sizeof(T) == Count * sizeof(Scalar) && std::is_standard_layout_v<T>&& detail::EntriesAre<T, Scalar>;
 
+template <class T>
+concept AnyMatrix = MatrixOf<T, float> || MatrixOf<T, double>;
+
+template <class Range>
+concept MatrixArray = MatrixOf < ElementOf<Range>,
+float > ;
+
 /// A 4x4 matrix with the translation in elements 12 to 14. `std::array<float, 16>`, `float[4][4]`, `glm::mat4`,
 /// `XMFLOAT4X4`, `XMMATRIX` and their like, in float or double, convert to it.
 struct Matrix {
     std::array<double, 16> elements = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
 
     Matrix() = default;
-    template <class T>
-    requires MatrixOf<T, float> || MatrixOf<T, double> Matrix(const T& matrix) {
+    template <AnyMatrix T>
+    Matrix(const T& matrix) {
         std::array<std::conditional_t<MatrixOf<T, float>, float, double>, 16> scalars;
         std::memcpy(scalars.data(), static_cast<const void*>(std::addressof(matrix)), sizeof scalars);
         for (std::size_t i = 0; i < 16; ++i) elements[i] = static_cast<double>(scalars[i]);
@@ -86,9 +97,8 @@ struct Matrices {
     template <MatrixOf<float, 12> T>
     Matrices(Strided<T> matrices, MatrixLayout matrix_layout)
         : Matrices(matrices.data, matrices.count, matrices.stride, matrix_layout) {}
-    template <class Range>
-    requires MatrixOf < ElementOf<Range>,
-    float > Matrices(const Range& matrices) : Matrices(matrices, MatrixLayout::columns_4x4) {}
+    template <MatrixArray Range>
+    Matrices(const Range& matrices) : Matrices(matrices, MatrixLayout::columns_4x4) {}
     template <class Range, class T = ElementOf<Range>>
     Matrices(const Range& matrices, MatrixLayout matrix_layout) : Matrices(Strided<T>(matrices), matrix_layout) {}
 

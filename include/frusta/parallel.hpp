@@ -16,6 +16,12 @@ struct Task {
     void operator()(std::uint32_t index) const { run(context, index); }
 };
 
+template <class Callable>
+concept TaskRunner = std::invocable<Callable&, std::uint32_t, Task>;
+
+template <class Callable>
+concept StatelessTaskRunner = TaskRunner<Callable> && std::is_empty_v<Callable>;
+
 /// Refers to a callable `(uint32_t count, Task task)` that calls task(i) once for each i below count, on any threads
 /// and in any order, and returns when all are done. Results never depend on it.
 class ParallelFor {
@@ -23,14 +29,14 @@ public:
     ParallelFor() = default;
 
     /// The callable has to outlive this object.
-    template <std::invocable<std::uint32_t, Task> Callable>
-    requires(!std::same_as<std::remove_const_t<Callable>, ParallelFor>) ParallelFor(Callable& callable)
+    template <TaskRunner Callable>
+    ParallelFor(Callable& callable)
         : callable_(const_cast<std::remove_const_t<Callable>*>(std::addressof(callable))),
           call_([](void* self, std::uint32_t count, Task task) { (*static_cast<Callable*>(self))(count, task); }) {}
 
     /// A temporary is taken only if it captures nothing, so it cannot dangle.
-    template <std::invocable<std::uint32_t, Task> Callable>
-    requires std::is_empty_v<Callable> ParallelFor(const Callable&& /*callable*/)
+    template <StatelessTaskRunner Callable>
+    ParallelFor(const Callable&& /*callable*/)
         : call_([](void* /*self*/, std::uint32_t count, Task task) { Callable{}(count, task); }) {}
 
     explicit operator bool() const { return call_ != nullptr; }
