@@ -15,7 +15,9 @@ RuleSet::RuleSet(const Frustum& frustum, const Rules* rules) : filter_() {
     if (rules == nullptr || !viewpoint) return;
 
     filter_.eye = round_nearest(viewpoint->eye);
-    filter_.eye_error = round_up(viewpoint->eye_error + manhattan(viewpoint->eye - widen(filter_.eye)));
+    constexpr double lost_in_squares = 1e-18;
+    filter_.eye_error =
+        round_up(viewpoint->eye_error + manhattan(viewpoint->eye - widen(filter_.eye)) + lost_in_squares);
     filter_.perspective = viewpoint->perspective;
     if (rules->viewport_height > 0) {
         const double doubt = 8 * float_error * (1 + length(viewpoint->up) * (viewpoint->perspective ? 1 : 0));

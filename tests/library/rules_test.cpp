@@ -124,6 +124,12 @@ TEST(Rules, KeepWhatJustMeetsThem) {
     }
 }
 
+TEST(Rules, KeepWhatIsTooSmallToSquare) {
+    const Frustum frustum = Rig{.near_distance = 1e-26L, .far_distance = 1e-23L}.frustum();
+    IndexList list;
+    EXPECT_EQ(cull(View{frustum, {.min_distance = 1e-25F}}, std::array{Sphere{{0, 0, -1e-24F}, 0}}, list).visible, 1U);
+}
+
 TEST(Rules, MeasureSizeWithoutDistanceInAnOrthographicView) {
     const Frustum frustum = Rig{.left = -10, .right = 10, .bottom = -10, .top = 10, .orthographic = true}.frustum();
     const std::array<Sphere, 2> spheres = {{{{0, 0, -5}, 0.09F}, {{0, 0, -90}, 0.11F}}};
