@@ -74,7 +74,9 @@ TEST(NothingVisibleIsLost, FromAnyMatrixThatRoundsTheSame) {
 TEST(NothingVisibleIsLost, FromAMatrixScaledAsAWholeDownToDenormals) {
     expect_nothing_lost(60, [](const Rig& /*any*/, TrueView& view, Random& random) {
         view = TrueView(ordinary_rig(random));
-        const Real scale = std::array{1e20L, 1e-20L, 1e-39L}[random.below(3)];
+        // A process that flushes denormals to zero would be left with no matrix at all.
+        const volatile float least_normal = std::numeric_limits<float>::min();
+        const Real scale = std::array{1e20L, 1e-20L, least_normal / 2 > 0 ? 1e-39L : 1e-30L}[random.below(3)];
         for (auto& row : view.matrix.rows)
             for (Real& entry : row) entry *= scale;
         return Frustum::from_matrix(view.matrix.as<float>(), view.depth);
