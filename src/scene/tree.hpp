@@ -1,6 +1,5 @@
 // The objects at rest, in cells of up to 4,096 neighbours. Each cell is a small tree that is rebuilt by itself, so
-// upkeep comes in pieces of a tenth of a millisecond. Between rebuilds, a removal leaves a hole and an insertion goes
-// to the cell's end.
+// upkeep comes in small pieces. Between rebuilds, a removal leaves a hole and an insertion goes to the cell's end.
 #pragma once
 
 #include "frusta/parallel.hpp"
