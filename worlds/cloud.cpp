@@ -5,6 +5,7 @@
 #include <frusta/cull.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -13,15 +14,16 @@ namespace {
 
 double half_side(std::size_t objects) { return 2 * std::cbrt(static_cast<double>(objects)); }
 
-// Halves the boxes along each axis in turn.
-void cluster(std::span<Box> boxes, std::size_t depth) {
-    if (boxes.size() <= 32) return;
-    const std::size_t half = boxes.size() / 2;
-    const auto axis = std::array{&Vec3::x, &Vec3::y, &Vec3::z}[depth % 3];
+// Halves the boxes along each axis in turn, at a multiple of `unit`, until a part has `most`.
+void halve(std::span<Box> boxes, std::span<float Vec3::*const> axes, std::size_t unit, std::size_t most,
+           std::size_t depth = 0) {
+    if (boxes.size() <= most) return;
+    const std::size_t half = (boxes.size() / 2 + unit / 2) / unit * unit;
+    const auto axis = axes[depth % axes.size()];
     std::nth_element(boxes.data(), boxes.data() + half, boxes.data() + boxes.size(),
                      [axis](const Box& a, const Box& b) { return a.min.*axis < b.min.*axis; });
-    cluster(boxes.first(half), depth + 1);
-    cluster(boxes.subspan(half), depth + 1);
+    halve(boxes.first(half), axes, unit, most, depth + 1);
+    halve(boxes.subspan(half), axes, unit, most, depth + 1);
 }
 
 } // namespace
@@ -42,7 +44,11 @@ std::vector<Box> cloud(std::size_t objects, std::uint64_t seed) {
     return boxes;
 }
 
-void cluster(std::vector<Box>& boxes) { cluster(boxes, 0); }
+void cluster(std::vector<Box>& boxes) { halve(boxes, std::array{&Vec3::x, &Vec3::y, &Vec3::z}, 1, 32); }
+
+void cluster_on_the_ground(std::vector<Box>& boxes, std::size_t run) {
+    halve(boxes, std::array{&Vec3::x, &Vec3::z}, run, run);
+}
 
 std::vector<Sphere> spheres_around(std::span<const Box> boxes) {
     std::vector<Sphere> spheres;

@@ -17,6 +17,9 @@ std::vector<Box> cloud(std::size_t objects, std::uint64_t seed = 1);
 /// Orders boxes so that neighbours in the array are neighbours in space, as in most real scenes.
 void cluster(std::vector<Box>& boxes);
 
+/// The same along X and Z only, so that each `run` of boxes covers one patch of ground.
+void cluster_on_the_ground(std::vector<Box>& boxes, std::size_t run);
+
 /// The sphere around each box.
 std::vector<Sphere> spheres_around(std::span<const Box> boxes);
 

@@ -2,8 +2,8 @@
 #include "frusta_gpu_bench_spirv.hpp"
 #include "host/job.hpp"
 #include "host/kernel.hpp"
-#include "host/order.hpp"
 #include "worlds/city.hpp"
+#include "worlds/cloud.hpp"
 #include "worlds/random.hpp"
 
 #include <algorithm>
@@ -72,11 +72,17 @@ private:
 };
 
 // Only spheres within the rounding margin of a plane may differ from the CPU's answer.
-void check_answer(const char* name, const Indices& answer, const IndexList& expected) {
+void check_answer(const char* name, const Indices& answer, const IndexList& expected, const Frustum& frustum,
+                  const std::vector<Sphere>& spheres) {
     Indices different;
     std::ranges::set_symmetric_difference(answer, expected, std::back_inserter(different));
-    if (different.size() > expected.size() / 1000)
-        throw std::runtime_error(name + (" differs from the CPU on " + std::to_string(different.size()) + " spheres"));
+    for (const std::uint32_t i : different) {
+        const auto [center, radius] = spheres.at(i);
+        const float margin = 1e-5F * (std::hypot(center.x, center.y, center.z) + radius + 1);
+        if (!frustum.intersects(Sphere{center, radius + margin}) ||
+            (radius > margin && frustum.intersects(Sphere{center, radius - margin})))
+            throw std::runtime_error(name + (" differs from the CPU on sphere " + std::to_string(i)));
+    }
 }
 
 struct Times {
@@ -111,8 +117,8 @@ Times measure(Gpu& gpu, const Frustum& frustum, const std::vector<Sphere>& spher
 
     IndexList expected;
     cull(frustum, spheres, expected);
-    check_answer("the usual shader", baseline.visible(), expected);
-    check_answer("frusta", job.visible(), expected);
+    check_answer("the usual shader", baseline.visible(), expected, frustum, spheres);
+    check_answer("frusta", job.visible(), expected, frustum, spheres);
     const Times result = {median(times[0]), median(times[1]), median(times[2]), expected.size()};
     std::printf("%-20s %9zu %10.3f %13.3f %10.3f\n", clusters ? "clustered" : "flat, shuffled", result.visible,
                 result.copy, result.baseline, result.frusta);
@@ -125,14 +131,9 @@ void run(std::size_t objects) {
     if (gpu.is_software()) std::printf("This is a CPU, not a GPU. The answers are checked, but no goal applies.\n");
 
     worlds::City city = worlds::city(objects);
-    sort_into_clusters(city.boxes);
+    worlds::cluster_on_the_ground(city.boxes, vulkan::cluster_size);
     const Frustum frustum = Frustum::from_camera(city.camera);
-    std::vector<Sphere> spheres;
-    spheres.reserve(objects);
-    for (const auto& [low, high] : city.boxes) {
-        const Vec3 half = {(high.x - low.x) / 2, (high.y - low.y) / 2, (high.z - low.z) / 2};
-        spheres.push_back({{low.x + half.x, low.y + half.y, low.z + half.z}, std::hypot(half.x, half.y, half.z)});
-    }
+    std::vector<Sphere> spheres = worlds::spheres_around(city.boxes);
 
     std::printf("\n%-20s %9s %10s %13s %10s\n", "milliseconds", "kept", "copy", "usual shader", "frusta");
     const Times clustered = measure(gpu, frustum, spheres, true);

@@ -2,9 +2,9 @@
 // the pixels are the same.
 //
 //     example_vulkan_city [OBJECTS]
-#include "host/order.hpp"
 #include "renderer.hpp"
 #include "worlds/city.hpp"
+#include "worlds/cloud.hpp"
 
 #include <frusta/vulkan.hpp>
 
@@ -34,7 +34,7 @@ bool draw_city(std::uint32_t objects) {
     host::Gpu gpu(host::Work::drawing);
     const Renderer renderer(gpu);
     frusta::worlds::City city = frusta::worlds::city(objects);
-    host::sort_into_clusters(city.boxes);
+    frusta::worlds::cluster_on_the_ground(city.boxes, vulkan::cluster_size);
     const glm::mat4 view_projection = view_projection_of(city.camera);
 
     // At start-up: the pipelines, your buffers, and a batch that binds them.
