@@ -1,4 +1,5 @@
-foreach(package GTest draco fmt meshoptimizer simdjson uriparser)
+set(reader_packages draco fmt meshoptimizer simdjson uriparser)
+foreach(package GTest ${reader_packages})
   find_package(${package} CONFIG QUIET)
 endforeach()
 find_package(PkgConfig REQUIRED)
@@ -39,5 +40,11 @@ if(TARGET frusta_draw)
 endif()
 
 if(FRUSTA_FUZZER AND FRUSTA_CLANG)
-  include(Fuzzer.cmake)
+  sanitized_target(gltf frusta_gltf . -O1)
+  sanitized_target(model frusta_model /model.cpp)
+  list(TRANSFORM reader_packages REPLACE ".+" "$<TARGET_LINKER_FILE:\\0::\\0>")
+  add_fuzzer(reader ENTRY fuzz_reader.cpp LIKE frusta_gltf OBJECTS ${gltf} ${model}
+    LIBRARIES ${reader_packages} ${modp_LINK_LIBRARIES}
+    DEPENDS frusta_write_samples
+    RUNS 30000 ARGUMENTS ${samples}/good ${samples}/broken -max_len=8192)
 endif()

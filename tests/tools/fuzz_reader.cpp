@@ -1,30 +1,31 @@
 // libFuzzer's entry point. Any input must give an Error, or a model that is safe to cull and to draw.
+#include "tests/fuzz/require.hpp"
 #include "tools/gltf/reader.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace {
 
 using namespace frusta::tools;
-
-void require(bool condition) {
-    if (!condition) std::abort();
-}
+using frusta::test::require;
 
 void check(const Model& model) {
-    require(model.boxes.size() == model.objects.size() && model.transforms.size() == model.objects.size());
+    require(model.boxes.size() == model.objects.size() && model.transforms.size() == model.objects.size(),
+            "the lists differ in length");
     for (const Mesh& mesh : model.meshes) {
-        require(std::ranges::all_of(mesh.indices, [&](std::uint32_t index) { return index < mesh.positions.size(); }));
+        require(std::ranges::all_of(mesh.indices, [&](std::uint32_t index) { return index < mesh.positions.size(); }),
+                "an index has no vertex");
     }
     for (std::size_t i = 0; i < model.objects.size(); ++i) {
         const Object& object = model.objects[i];
-        require(object.mesh < model.meshes.size() && object.node < model.node_names.size());
+        require(object.mesh < model.meshes.size() && object.node < model.node_names.size(),
+                "an object has no mesh or node");
         const std::vector<glm::vec3>& positions = model.meshes[object.mesh].positions;
         if (positions.empty()) continue;
         const glm::dvec3 drawn = model.transforms[i] * glm::vec4(positions[i % positions.size()], 1);
         const Extent box = extent_of(model.boxes[i]);
-        require(!is_finite(drawn) || glm::distance(glm::clamp(drawn, box.min, box.max), drawn) < 1e-30);
+        require(!is_finite(drawn) || glm::distance(glm::clamp(drawn, box.min, box.max), drawn) < 1e-30,
+                "a vertex lies outside its box");
     }
 }
 
