@@ -17,7 +17,13 @@ add_library(frusta_model STATIC
 frusta_target_defaults(frusta_model)
 target_link_libraries(frusta_model PUBLIC frusta_worlds fmt::fmt glm::glm)
 
+# Apart from the reader, so that its fuzzer does not spend its time exploring a JSON parser.
+add_library(frusta_json_syntax STATIC gltf/syntax.cpp)
+frusta_target_defaults(frusta_json_syntax)
+target_link_libraries(frusta_json_syntax PRIVATE frusta_model nlohmann_json::nlohmann_json)
+
 add_library(frusta_gltf STATIC
+  gltf/buffers.cpp
   gltf/document.cpp
   gltf/draco.cpp
   gltf/files.cpp
@@ -28,7 +34,8 @@ add_library(frusta_gltf STATIC
 )
 frusta_target_defaults(frusta_gltf)
 target_link_libraries(frusta_gltf PUBLIC frusta_model
-  PRIVATE draco::draco meshoptimizer::meshoptimizer PkgConfig::modp simdjson::simdjson uriparser::uriparser)
+  PRIVATE frusta_json_syntax draco::draco meshoptimizer::meshoptimizer PkgConfig::modp simdjson::simdjson
+    uriparser::uriparser)
 
 add_library(frusta_commands STATIC
   cli/camera.cpp

@@ -44,7 +44,7 @@ if(FRUSTA_FUZZER AND FRUSTA_CLANG)
   sanitized_target(model frusta_model /model.cpp)
   list(TRANSFORM reader_packages REPLACE ".+" "$<TARGET_LINKER_FILE:\\0::\\0>")
   add_fuzzer(reader ENTRY fuzz_reader.cpp LIKE frusta_gltf OBJECTS ${gltf} ${model}
-    LIBRARIES ${reader_packages} ${modp_LINK_LIBRARIES}
-    DEPENDS frusta_write_samples
+    LIBRARIES $<TARGET_LINKER_FILE:frusta_json_syntax> ${reader_packages} ${modp_LINK_LIBRARIES}
+    DEPENDS frusta_json_syntax frusta_write_samples
     RUNS 30000 ARGUMENTS ${samples}/good ${samples}/broken -max_len=8192)
 endif()

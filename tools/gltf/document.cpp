@@ -1,7 +1,9 @@
 #include "tools/gltf/document.hpp"
 
 #include "tools/gltf/extensions.hpp"
+#include "tools/gltf/files.hpp"
 #include "tools/gltf/json.hpp"
+#include "tools/gltf/syntax.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 
@@ -329,7 +331,9 @@ Document parse_document(std::string_view json, const Progress& progress) {
     simdjson::dom::parser parser;
     simdjson::dom::element root;
     if (const auto error = parser.parse(json.data(), json.size(), false).get(root); error != simdjson::SUCCESS) {
-        fail("this is not glTF, or its JSON is damaged or cut short: {}", simdjson::error_message(error));
+        if (error == simdjson::MEMALLOC) throw std::bad_alloc();
+        fail("this is not glTF, or its JSON is damaged or cut short{}: {}", place_of_syntax_error(json),
+             simdjson::error_message(error));
     }
     return Parser().parse(Json(root, "the JSON"), progress);
 }

@@ -4,7 +4,6 @@
 #include "tools/model/model.hpp"
 #include "tools/model/progress.hpp"
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -125,9 +124,7 @@ struct Document {
     std::optional<std::vector<Index>> roots; ///< Of the default scene, or else the first.
 };
 
-/// The parser reads this far past the end of the text, so that memory must be there.
-inline constexpr std::size_t json_padding = 64;
-
+/// `json` must lie in a Blob, for its padding.
 Document parse_document(std::string_view json, const Progress& progress);
 
 /// Translation times rotation times scale. The rotation is a quaternion in x, y, z, w order.

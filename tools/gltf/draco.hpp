@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tools/gltf/files.hpp"
+#include "tools/gltf/limits.hpp"
 #include "tools/gltf/values.hpp"
 
 #include <map>

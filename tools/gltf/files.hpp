@@ -1,22 +1,19 @@
-// Where a glTF asset's bytes come from: the file itself, the files beside it, and data URIs.
+// A file's bytes, and the JSON and binary chunk inside them.
 #pragma once
-
-#include "tools/gltf/document.hpp"
-#include "tools/gltf/limits.hpp"
 
 #include <cstddef>
 #include <filesystem>
-#include <map>
 #include <memory>
 #include <optional>
 #include <span>
-#include <string>
 #include <string_view>
-#include <vector>
 
 namespace frusta::tools::gltf {
 
 using Bytes = std::span<const unsigned char>;
+
+/// The JSON parser reads this far past the end of the text, so that memory must be there.
+inline constexpr std::size_t json_padding = 64;
 
 /// Owned bytes, with `json_padding` zeros after them.
 class Blob {
@@ -42,31 +39,5 @@ struct Container {
 
 /// Tells GLB from plain JSON by the contents, not the name.
 Container open_container(Bytes file);
-
-class Buffers {
-public:
-    /// Without a folder, every external buffer is missing.
-    Buffers(const Document& document, std::optional<Bytes> binary, const std::optional<std::filesystem::path>& folder,
-            Budget& budget, const Progress& progress);
-
-    /// Absent where the buffer's file is missing or remote.
-    std::optional<Bytes> read(const Range& range);
-
-    /// Why read() last gave nothing.
-    const std::string& why_missing() const { return buffers_[last_missing_].why_missing; }
-
-private:
-    struct Source {
-        std::optional<Bytes> bytes;
-        std::string why_missing;
-    };
-
-    Source open(std::string uri, const std::optional<std::filesystem::path>& folder, Budget& budget);
-
-    std::vector<Source> buffers_;
-    std::vector<Blob> embedded_;
-    std::map<std::filesystem::path, Blob> files_;
-    Index last_missing_ = 0;
-};
 
 } // namespace frusta::tools::gltf

@@ -69,7 +69,7 @@ public:
     /// An array of exactly as many numbers as `out` points to.
     void numbers(double* out, std::size_t count) const {
         if (size() != count) fail("{} must have {} numbers, not {}", key_, count, size());
-        for (const auto item : array()) *out++ = Json(item, key_).number();
+        for (const auto item : array()) *out++ = Json(item, key_).as<double>("an array of numbers");
     }
 
     std::size_t size() const {

@@ -137,7 +137,7 @@ Model read(const Blob& file, const ReadOptions& options) {
     const Container container = open_container(file.bytes());
     Document document = parse_document(container.json, options.progress);
     const std::vector<bool> in_scene = resolve_hierarchy(document);
-    Buffers buffers(document, container.binary, options.folder, budget, options.progress);
+    Buffers buffers(std::move(document.buffers), container.binary, options.folder, budget, options.progress);
     Storage storage(document, buffers, budget);
 
     Model model;

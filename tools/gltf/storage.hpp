@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/gltf/files.hpp"
+#include "tools/gltf/buffers.hpp"
 #include "tools/gltf/values.hpp"
 
 #include <map>

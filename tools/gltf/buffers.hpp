@@ -1,0 +1,42 @@
+// Where a glTF asset's buffers come from: the GLB chunk, the files beside it, and data URIs.
+#pragma once
+
+#include "tools/gltf/document.hpp"
+#include "tools/gltf/files.hpp"
+#include "tools/gltf/limits.hpp"
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace frusta::tools::gltf {
+
+class Buffers {
+public:
+    /// Without a folder, every external buffer is missing.
+    Buffers(std::vector<Buffer> buffers, std::optional<Bytes> binary,
+            const std::optional<std::filesystem::path>& folder, Budget& budget, const Progress& progress);
+
+    /// Absent where the buffer's file is missing or remote.
+    std::optional<Bytes> read(const Range& range);
+
+    /// Why read() last gave nothing.
+    const std::string& why_missing() const { return buffers_[last_missing_].why_missing; }
+
+private:
+    struct Source {
+        std::optional<Bytes> bytes;
+        std::string why_missing;
+    };
+
+    Source open(std::string uri, const std::optional<std::filesystem::path>& folder, Budget& budget);
+
+    std::vector<Source> buffers_;
+    std::vector<Blob> embedded_;
+    std::map<std::filesystem::path, Blob> files_;
+    Index last_missing_ = 0;
+};
+
+} // namespace frusta::tools::gltf
