@@ -69,7 +69,7 @@ Comparison compare(Renderer& renderer, const Viewpoint& camera, int height) {
 int run_verify(const Subject& subject, const Options& options, std::FILE* out) {
     const Model& model = subject.model;
     const HeadlessContext context;
-    Renderer renderer(model);
+    Renderer renderer(model, Renderer::Use::stills);
     print_notes(model, out);
 
     const std::size_t cameras = 1 + options.tour.value_or(0);

@@ -60,7 +60,7 @@ Picture draw_picture(const Model& model, const Viewpoint& camera, ObjectList kep
     const int view_width = at_least_one(side * std::clamp(camera.aspect, 1.0, 2.5));
     const gl::Canvas page(view_width + side, height);
     page.start(colors::backdrop);
-    Renderer renderer(model);
+    Renderer renderer(model, Renderer::Use::stills);
 
     const glm::ivec2 view = {at_least_one(std::min<double>(view_width, side * camera.aspect)),
                              at_least_one(std::min<double>(side, view_width / camera.aspect))};

@@ -56,8 +56,8 @@ Viewpoint sun_over(const std::array<glm::dvec3, 8>& points, const Extent& scene)
 
 } // namespace
 
-Renderer::Renderer(const Model& model)
-    : model_(model), all_objects_(model.objects.size()), vertices_(gl::buffer()), indices_(gl::buffer()),
+Renderer::Renderer(const Model& model, Use use)
+    : model_(model), use_(use), all_objects_(model.objects.size()), vertices_(gl::buffer()), indices_(gl::buffer()),
       instance_buffer_(gl::buffer()), layout_(gl::vertex_array()), no_layout_(gl::vertex_array()),
       plain_(gl::program(shaders::object_vertex, shaders::plain_fragment)), lit_(lit_program("false")),
       sky_(gl::program(shaders::sky_vertex, shaders::sky_fragment)) {
@@ -103,6 +103,9 @@ template <class Describe>
 void Renderer::submit(GLuint program, const Viewpoint& camera, ObjectList objects, bool instanced,
                       const Describe& describe) {
     constexpr std::size_t batch_size = 1 << 17;
+    // Plain pixels are filled as fast as they are queued, so waiting for them would only cost time.
+    const std::size_t most_queued = use_ == Use::stills && program != plain_ ? 1 << 21 : SIZE_MAX;
+    instanced = instanced || use_ == Use::stills;
     set_matrix(program, shaders::view_projection, camera);
     glUseProgram(program);
     glBindVertexArray(layout_);
@@ -114,14 +117,17 @@ void Renderer::submit(GLuint program, const Viewpoint& camera, ObjectList object
                           GL_STREAM_DRAW);
         for (std::size_t first = 0, end = 0; first < batch.size(); first = end) {
             const std::size_t index = describe(batch[end++]).first;
-            while (instanced && end < batch.size() && describe(batch[end]).first == index) ++end;
             const Part& part = parts_[index];
+            const auto is_full = [&] { return queued_indices_ + (end - first) * part.index_count > most_queued; };
+            while (instanced && end < batch.size() && !is_full() && describe(batch[end]).first == index) ++end;
             // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
             const auto* const offset = reinterpret_cast<const void*>(part.first_index * sizeof(std::uint32_t));
             glDrawElementsInstancedBaseVertexBaseInstance(part.mode, GLsizei(part.index_count), GL_UNSIGNED_INT, offset,
                                                           GLsizei(end - first), GLint(part.first_vertex),
                                                           GLuint(first));
             ++draw_calls_;
+            if (is_full()) glFinish();
+            queued_indices_ = is_full() ? 0 : queued_indices_ + (end - first) * part.index_count;
         }
     }
 }

@@ -14,10 +14,14 @@ namespace frusta::tools {
 using ObjectList = std::span<const std::uint32_t>;
 
 /// Draws the objects of a model, which must outlive it, on the canvas that was started last.
-/// Each object is one draw call, unless the model is instanced.
 class Renderer {
 public:
-    explicit Renderer(const Model& model);
+    enum class Use {
+        frames, ///< As a plain engine draws: each object is one call, unless the model is instanced.
+        stills, ///< In few calls, and with waits, or a software driver would queue gigabytes of triangles.
+    };
+
+    Renderer(const Model& model, Use use);
 
     const Model& model() const { return model_; }
     ObjectList all_objects() const { return all_objects_; }
@@ -57,10 +61,11 @@ private:
     void submit(GLuint program, const Viewpoint& camera, ObjectList objects, bool instanced, const Describe& describe);
 
     const Model& model_;
+    Use use_;
     std::vector<std::uint32_t> all_objects_;
     std::vector<Part> parts_; // one for each mesh, then some extras
     std::vector<Instance> instances_;
-    std::size_t draw_calls_ = 0;
+    std::size_t draw_calls_ = 0, queued_indices_ = 0;
     gl::Name vertices_, indices_, instance_buffer_, layout_, no_layout_, plain_, lit_, shadowed_, sky_, shadow_map_;
 };
 

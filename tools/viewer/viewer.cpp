@@ -61,7 +61,7 @@ Viewer::Viewer(std::string name, const Model& scene, const Viewpoint& camera)
 Viewer::~Viewer() { ImGui_ImplGlfw_Shutdown(); }
 
 void Viewer::show_scene() {
-    renderer_ = std::make_unique<Renderer>(scene_);
+    renderer_ = std::make_unique<Renderer>(scene_, Renderer::Use::frames);
     spheres_.reset();
     reset_camera();
 }
@@ -70,7 +70,7 @@ void Viewer::show_spheres(std::size_t count) {
     const bool arriving = !spheres_;
     sphere_count_ = std::clamp<std::size_t>(count, 1, max_spheres);
     auto field = std::make_unique<Model>(sphere_field(sphere_count_));
-    renderer_ = std::make_unique<Renderer>(*field);
+    renderer_ = std::make_unique<Renderer>(*field, Renderer::Use::frames);
     spheres_ = std::move(field);
     state_.picked.reset();
     if (arriving) reset_camera();
