@@ -11,6 +11,7 @@
 #include <nlohmann/json.hpp>
 
 #include <numeric>
+#include <utility>
 
 namespace frusta::tools {
 namespace {
@@ -65,8 +66,11 @@ Report measure(const Subject& subject, bool gpu) {
     return report;
 }
 
+using Json = nlohmann::ordered_json;
+
+std::string dump(const Json& json) { return json.dump(-1, ' ', true, Json::error_handler_t::replace); }
+
 void print_json(const Subject& subject, const Report& report, bool list, std::FILE* out) {
-    using Json = nlohmann::ordered_json;
     const Model& model = subject.model;
     Json json;
     json["source"] = subject.name;
@@ -84,18 +88,20 @@ void print_json(const Subject& subject, const Report& report, bool list, std::FI
         if (method.setup_seconds) entry["setup_seconds"] = *method.setup_seconds;
     }
     json["notes"] = model.notes;
-    if (list) {
-        Json& entries = json["kept"] = Json::array();
-        for (const std::uint32_t i : report.kept) {
-            Json& entry = entries.emplace_back();
-            entry["object"] = i;
-            entry["name"] = model.name(i);
-            entry["node"] = model.objects[i].node;
-            entry["primitive"] = model.objects[i].primitive;
-            entry["instance"] = model.objects[i].instance;
-        }
+    if (!list) return fmt::print(out, "{}\n", dump(json));
+
+    // The list is written entry by entry: as one value it takes several times the memory of the scene.
+    std::string members = dump(json);
+    members.pop_back();
+    fmt::print(out, R"({},"kept":[)", members);
+    const char* separator = "";
+    for (const std::uint32_t i : report.kept) {
+        const Object& object = model.objects[i];
+        fmt::print(out, R"({}{{"object":{},"name":{},"node":{},"primitive":{},"instance":{}}})",
+                   std::exchange(separator, ","), i, dump(model.name(i)), object.node, object.primitive,
+                   object.instance);
     }
-    fmt::print(out, "{}\n", json.dump(-1, ' ', true, Json::error_handler_t::replace));
+    fmt::print(out, "]}}\n");
 }
 
 void print_text(const Subject& subject, const Report& report, bool list, std::FILE* out) {
