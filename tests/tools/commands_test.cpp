@@ -46,6 +46,10 @@ Model sample(const std::string& name) {
     return read_text(all.at(std::ranges::find(all, name, &samples::Good::name) - all.begin()).file);
 }
 
+Model far_from_zero() {
+    return read_text(samples::Asset().embedded(samples::triangle_nodes(R"({"mesh":0,"translation":[0,0,1e9]})")));
+}
+
 struct Outcome {
     int status;
     std::string output;
@@ -105,10 +109,17 @@ TEST(CameraChoice, FramesASceneThatHasNoCamera) {
 }
 
 TEST(CameraChoice, CullsFinelyFarFromZero) {
-    const Model model =
-        read_text(samples::Asset().embedded(samples::triangle_nodes(R"({"mesh":0,"translation":[0,0,1e9]})")));
+    const Model model = far_from_zero();
     EXPECT_EQ(kept_with(model, "--eye 0,0,1000000005 --target 0,0,0 --far 5.01"), 1U);
     EXPECT_EQ(kept_with(model, "--eye 0,0,1000000005 --target 0,0,0 --far 4.99"), 0U);
+}
+
+TEST(CameraChoice, IsTheSameAgainFromItsOptionsFarFromZero) {
+    const Model model = far_from_zero();
+    const Viewpoint camera = camera_of(model, "");
+    const Viewpoint again = camera_of(model, as_options(camera, model));
+    EXPECT_LT(glm::distance(again.eye, camera.eye), 1e-6);
+    EXPECT_LT(glm::distance(again.forward, camera.forward), 1e-6);
 }
 
 TEST(CameraChoice, NamesTheBadOption) {
@@ -133,6 +144,7 @@ TEST(CameraChoice, NamesTheBadOption) {
              {"--near 0", "--near must be above 0"},
              {"--near 5 --far 5", "must be beyond --near"},
              {"--eye 1e60,0,0 --target 0,0,0", "no view"},
+             {"--aspect 1e-50", "--aspect, --near and --far define no view"},
              {"--wide", "--wide"}}) {
         EXPECT_TRUE(contains(error_of([&] { camera_of(model, row.first); }), row.second));
     }
@@ -149,6 +161,18 @@ TEST(CullCommand, PrintsCountsAndBothTimings) {
     for (const char* part : {R"("objects":2,"visible":1,)", R"("array":{"visible":1,)", R"("scene":{"visible":1,)"}) {
         EXPECT_TRUE(contains(json, part));
     }
+}
+
+TEST(CullCommand, ListsAnyNumberOfObjectsInJson) {
+    const auto list = [](const std::string& flags) {
+        const std::string json = run(run_cull, sample("instances"), "cull --json --list " + flags).output;
+        return json.substr(json.find(R"("notes")"));
+    };
+    EXPECT_EQ(list("--eye 0,0,50 --target 0,0,99"), R"("notes":[],"kept":[]})"
+                                                    "\n");
+    EXPECT_EQ(list(""), R"("notes":[],"kept":[{"object":0,"name":"","node":0,"primitive":0,"instance":0},)"
+                        R"({"object":1,"name":"","node":0,"primitive":0,"instance":1}]})"
+                        "\n");
 }
 
 TEST(CullCommand, LeavesNamesAsText) {
@@ -266,6 +290,22 @@ TEST(RenderCommand, ShowsKeptAndCulledObjectsInProportion) {
     const auto culled = static_cast<double>(overhead_pixels(picture, colors::culled));
     EXPECT_GT(culled, 20'000);
     EXPECT_NEAR(kept / (kept + culled), 0.12, 0.05);
+}
+
+TEST(Renderer, DrawsTheSameStillInFewCalls) {
+    const Model model = sphere_field(3000); // more triangles than a still leaves queued
+    const HeadlessContext context;
+    const gl::Canvas canvas(160, 90);
+    const auto draw = [&](Renderer::Use use, std::size_t calls) {
+        Renderer renderer(model, use);
+        canvas.start(0);
+        renderer.draw(overhead(model.extent, 16.0 / 9), renderer.all_objects());
+        EXPECT_EQ(renderer.take_draw_calls(), calls);
+        return canvas.pixels();
+    };
+    const std::vector<std::uint32_t> frame = draw(Renderer::Use::frames, 3000);
+    EXPECT_LT(std::ranges::count(frame, 0U), 160 * 80);
+    EXPECT_EQ(draw(Renderer::Use::stills, 2), frame);
 }
 
 TEST(RenderCommand, DrawsObjectsWithoutVerticesAsBoxes) {

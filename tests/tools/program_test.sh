@@ -25,6 +25,11 @@ refuses "cul" cul
 refuses 'no\nfile.glb: No such file' cull $'no\nfile.glb'
 refuses "a folder" cull .
 refuses "--fov" cull --fov wide
+refuses "frusta: --eye needs --target" cull "not read.glb" --eye 1,2,3
+for objects in 10 10000; do # less than the output buffer holds, and more
+    ! "$frusta" cull --list --objects $objects >/dev/full 2>err || fail "a full disk went unnoticed"
+    grep -qx 'frusta: standard output: No space left on device' err || fail "a full disk: $(cat err)"
+done
 "$frusta" --help | grep -q verify || fail "--help"
 "$frusta" cull --help | grep -q -- --eye || fail "cull --help"
 
@@ -42,6 +47,12 @@ if grep -E 'file=.*(lib(E?GL|OpenGL|vulkan_)|_dri\.so)' libraries; then fail "cu
 cp "a picture.PNG" before
 refuses "cut short" render "$samples/broken/glb_cut_short.glb" -o "a picture.PNG"
 cmp before "a picture.PNG"
+chmod 600 "a picture.PNG"
+ln -s "a picture.PNG" link.png
+"$frusta" render "$triangle" -o link.png --height 201 >out
+if [[ ! -L link.png ]] || cmp -s before "a picture.PNG"; then fail "render replaced the link, not its picture"; fi
+[[ $(stat -c %a "a picture.PNG") == 600 ]] || fail "render changed who may read the picture"
+refuses "Not a directory" render "$triangle" -o before/a.png
 refuses "--output" render "$triangle"
 refuses "nowhere/a.png" render "$triangle" -o nowhere/a.png
 refuses "must end in .png" render "$triangle" -o scene.glb

@@ -11,17 +11,12 @@ namespace {
 
 bool up_is_usable(const Viewpoint& camera) { return glm::length(glm::cross(camera.forward, camera.up)) > 1e-9; }
 
-bool fits_floats(const Viewpoint& camera) {
+bool defines_a_view(const Viewpoint& camera) {
     const glm::mat4 matrix(camera.projection() * camera.view());
-    return std::isfinite(glm::dot(glm::vec4(1), matrix * glm::vec4(1)));
-}
-
-void check_combination(const CameraOptions& options) {
-    if (options.index && (options.eye || options.target || options.up)) {
-        fail("--camera cannot go with --eye, --target or --up");
-    }
-    if (options.eye && !options.target) fail("--eye needs --target");
-    if (!options.eye && (options.target || options.up)) fail("{} needs --eye", options.target ? "--target" : "--up");
+    const bool fits_floats = std::isfinite(glm::dot(glm::vec4(1), matrix * glm::vec4(1)));
+    return camera.half_height > 0 && camera.aspect > 0 && camera.near_distance < camera.far_distance &&
+           (camera.orthographic || camera.near_distance > 0) && up_is_usable(camera) && fits_floats &&
+           camera.frustum().valid();
 }
 
 std::optional<std::size_t> first_placed_camera(const Model& model) {
@@ -79,7 +74,6 @@ void frame(Viewpoint& camera, const Extent& extent) {
 } // namespace
 
 ChosenCamera choose_camera(const Model& model, const CameraOptions& options) {
-    check_combination(options);
     const auto index = options.index || options.eye ? options.index : first_placed_camera(model);
     Viewpoint camera;
     if (index) {
@@ -97,21 +91,19 @@ ChosenCamera choose_camera(const Model& model, const CameraOptions& options) {
         frame(camera, model.extent);
     }
 
-    const bool sound = camera.half_height > 0 && camera.aspect > 0 && camera.near_distance < camera.far_distance &&
-                       (camera.orthographic || camera.near_distance > 0) && up_is_usable(camera) &&
-                       fits_floats(camera) && camera.frustum().valid();
-    if (!sound && index) fail("camera {} defines no view; give another with --camera, or --eye and --target", *index);
-    if (!sound) fail("--eye, --fov, --aspect, --near and --far define no view that floats can hold");
-    return {camera, std::move(source)};
+    if (defines_a_view(camera)) return {camera, std::move(source)};
+    if (index && !defines_a_view(file_camera(model, *index))) {
+        fail("camera {} defines no view; give another with --camera, or --eye and --target", *index);
+    }
+    fail("--eye, --fov, --aspect, --near and --far define no view that floats can hold");
 }
 
 std::string as_options(const Viewpoint& viewpoint, const Model& model) {
-    const auto point = [](const glm::dvec3& p) {
-        return fmt::format("{:.9g},{:.9g},{:.9g}", p.x + 0.0, p.y + 0.0, p.z + 0.0);
-    };
+    // Every digit counts: far from zero, nine of them would move the eye by metres.
+    const auto point = [](const glm::dvec3& p) { return fmt::format("{},{},{}", p.x + 0.0, p.y + 0.0, p.z + 0.0); };
     const glm::dvec3 eye = viewpoint.eye + model.origin;
-    return fmt::format("--eye {} --target {} --up {} --fov {:.9g} --aspect {:.9g} --near {:.9g} --far {:.9g}",
-                       point(eye), point(eye + viewpoint.forward * model.extent.radius()), point(viewpoint.up),
+    return fmt::format("--eye {} --target {} --up {} --fov {} --aspect {} --near {} --far {}", point(eye),
+                       point(eye + viewpoint.forward * model.extent.radius()), point(viewpoint.up),
                        glm::degrees(2 * std::atan(viewpoint.half_height)), viewpoint.aspect, viewpoint.near_distance,
                        viewpoint.far_distance);
 }

@@ -39,7 +39,7 @@ int run(const Options& options) {
 #endif
 }
 
-int report(const char* problem) {
+int report(std::string_view problem) {
     std::fprintf(stderr, "frusta: %s\n", printable(problem).c_str());
     return 2;
 }
@@ -52,11 +52,11 @@ int main(int argc, char** argv) {
     try {
         const std::optional<Options> options = parse_options(argc, argv);
         const int status = options ? run(*options) : 0;
-        if (std::fflush(stdout) != 0) fail("standard output: {}", std::strerror(errno));
-        return status;
+        if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
     } catch (const std::bad_alloc&) {
         return report("there is not enough memory for this scene");
     } catch (const std::exception& error) {
-        return report(error.what());
+        if (std::ferror(stdout) == 0) return report(error.what());
     }
+    return report(fmt::format("standard output: {}", std::strerror(errno)));
 }

@@ -115,6 +115,14 @@ void add_commands(CLI::App& app, Options& options) {
     for (CLI::App* sub : {&c, &r, &v, &w}) add_camera(*sub, options.camera);
 }
 
+void check_combination(const CameraOptions& options) {
+    if (options.index && (options.eye || options.target || options.up)) {
+        fail("--camera cannot go with --eye, --target or --up");
+    }
+    if (options.eye && !options.target) fail("--eye needs --target");
+    if (!options.eye && (options.target || options.up)) fail("{} needs --eye", options.target ? "--target" : "--up");
+}
+
 } // namespace
 
 std::optional<Options> parse_options(int argc, const char* const* argv) {
@@ -139,6 +147,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
     }
     if (app.get_subcommands().empty()) fail("name a command: cull, render, verify or view; see --help");
     if (options.scene && options.city_objects) fail("--objects sizes the generated city, so it cannot go with a SCENE");
+    check_combination(options.camera);
     return options;
 }
 

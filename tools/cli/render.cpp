@@ -20,17 +20,24 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void check_destination(const fs::path& path) {
-    if (strcasecmp(path.extension().c_str(), ".png") != 0) fail("the name must end in .png");
-    std::error_code ignored;
-    if (fs::exists(path, ignored) && !fs::is_regular_file(path)) fail("this is not a regular file");
-    if (access(fs::absolute(path).parent_path().c_str(), W_OK) != 0) fail("its folder: {}", std::strerror(errno));
+// The file to replace, which is the one that a link leads to.
+fs::path checked_destination(const fs::path& name) {
+    if (strcasecmp(name.extension().c_str(), ".png") != 0) fail("the name must end in .png");
+    std::error_code error;
+    fs::path path = fs::weakly_canonical(fs::absolute(name), error);
+    if (error) fail("{}", error.message());
+    if (fs::exists(path) && !fs::is_regular_file(path)) fail("this is not a regular file");
+    if (fs::exists(path) && access(path.c_str(), W_OK) != 0) fail("{}", std::strerror(errno));
+    if (access((path.parent_path() / "").c_str(), W_OK) != 0) fail("its folder: {}", std::strerror(errno));
+    return path;
 }
 
 // The picture takes its name only once it is whole.
 void write_png(const fs::path& path, const Picture& picture) {
     const fs::path partial = path.parent_path() / fmt::format(".frusta-{}.png", getpid());
     std::ofstream file(partial, std::ios::binary);
+    std::error_code ignored; // some file systems have no permissions
+    if (fs::exists(path)) fs::permissions(partial, fs::status(path).permissions(), ignored);
     const auto write = [](void* stream, void* bytes, int size) {
         static_cast<std::ofstream*>(stream)->write(static_cast<const char*>(bytes), size);
     };
@@ -48,7 +55,7 @@ void write_png(const fs::path& path, const Picture& picture) {
 
 int run_render(const Subject& subject, const Options& options, std::FILE* out) {
     const auto destination = [&] { return "cannot write " + options.output; };
-    within(destination, [&] { check_destination(options.output); });
+    const fs::path path = within(destination, [&] { return checked_destination(options.output); });
     const Model& model = subject.model;
     IndexList kept;
     cull(subject.camera.viewpoint.frustum(), model.bounds(), kept);
@@ -56,7 +63,7 @@ int run_render(const Subject& subject, const Options& options, std::FILE* out) {
     const HeadlessContext context;
     const Picture picture =
         draw_picture(model, subject.camera.viewpoint, kept, static_cast<int>(options.height.value_or(640)));
-    within(destination, [&] { write_png(options.output, picture); });
+    within(destination, [&] { write_png(path, picture); });
     print_notes(model, out);
     fmt::print(out, "Wrote {}. Objects: {}\n", printable(options.output), kept_of(kept.size(), model.objects.size()));
     return 0;
