@@ -2,7 +2,9 @@
 #pragma once
 
 #include "frusta/scene.hpp"
+#include "kernels/prefetch.hpp"
 
+#include <array>
 #include <cstdint>
 #include <memory_resource>
 #include <utility>
@@ -66,48 +68,55 @@ public:
     }
 
     Handle take() {
-        std::uint32_t index = first_free_;
-        if (index != no_slot) {
-            first_free_ = (*this)[index].place;
+        std::uint32_t index = used_;
+        if (free_count_ > 0) {
+            std::uint32_t& first = first_free_[--free_count_ % free_chains];
+            index = std::exchange(first, (*this)[first].place);
+            prefetch(&(*this)[first], 0, 1);
         } else {
-            index = used_++;
-            (*this)[index].tag = Slot::generation_step; // a default handle's generation is 0
+            (*this)[used_++].tag = Slot::generation_step; // a default handle's generation is 0
         }
         return {index, (*this)[index].generation()};
     }
 
     void release(std::uint32_t index) {
         Slot& slot = (*this)[index];
-        slot = {first_free_, Slot::tag_for(slot.tag + Slot::generation_step, Home::none)};
+        slot.tag = Slot::tag_for(slot.tag + Slot::generation_step, Home::none);
         // A slot whose generations are used up is never used again, or an old handle would come back to life.
         if (slot.generation() == 0) {
             ++retired_;
         } else {
-            first_free_ = index;
+            push_free(index);
         }
     }
 
     // Makes every handle stale. The slots are used again in ascending order, which keeps later edits in sequence.
     void release_all() {
-        first_free_ = no_slot;
+        free_count_ = 0;
         for (std::uint32_t index = used_; index-- > 0;) {
-            Slot& slot = (*this)[index];
+            const Slot& slot = (*this)[index];
             if (slot.home() != Home::none) {
                 release(index);
             } else if (slot.generation() != 0) {
-                slot.place = std::exchange(first_free_, index);
+                push_free(index);
             }
         }
     }
 
 private:
-    static constexpr std::uint32_t no_slot = 0xffffffff;
+    // The free slots are one stack, dealt out over several chains so that memory can be asked for each link early.
+    static constexpr std::uint32_t free_chains = 16;
+
+    void push_free(std::uint32_t index) {
+        (*this)[index].place = std::exchange(first_free_[free_count_++ % free_chains], index);
+    }
 
     std::pmr::polymorphic_allocator<Slot> allocator() const { return pages_.get_allocator(); }
 
     std::pmr::vector<Slot*> pages_;
     std::uint32_t used_ = 0;
-    std::uint32_t first_free_ = no_slot;
+    std::array<std::uint32_t, free_chains> first_free_ = {};
+    std::uint32_t free_count_ = 0;
     std::uint32_t retired_ = 0;
 };
 

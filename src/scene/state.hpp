@@ -70,8 +70,13 @@ struct SceneState {
         fetch_slot(rest[32]);
         if (const Slot* slot = slots.find(rest[16])) {
             const Block& block = pool.block_at(slot->place);
-            prefetch(&block.ids[slot->place % block_size], 0, 1);
-            prefetch(&block.live, 0, 1);
+            const std::uint32_t position = slot->place % block_size;
+            prefetch(&block.ids[position], 0, 1);
+            if (slot->home() == Home::tree) return prefetch(&block.live, 0, 1);
+            prefetch(&block.values[position * floats_in(slot->home() == Home::moving_sphere)], 0, 1);
+            prefetch(&block.slots[position], 0, 1);
+            prefetch(&block.notes.moved[position], 0, 1);
+            prefetch(&block.notes.generations[position], 0, 1);
         }
     }
 
