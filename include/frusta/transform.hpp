@@ -14,6 +14,16 @@ FRUSTA_API CenteredBox transformed(const CenteredBox& box, const Matrix& matrix)
 FRUSTA_API Cube transformed(const Cube& cube, const Matrix& matrix);
 FRUSTA_API OrientedBox transformed(const OrientedBox& box, const Matrix& matrix);
 
+namespace detail {
+FRUSTA_API Box transformed_by_floats(const Box& box, const float* matrix);
+}
+
+/// The same, without copying the matrix.
+template <MatrixOf<float> T>
+Box transformed(const Box& box, const T& matrix) {
+    return detail::transformed_by_floats(box, reinterpret_cast<const float*>(std::addressof(matrix)));
+}
+
 /// The smallest bound that holds both.
 FRUSTA_API Sphere merged(const Sphere& a, const Sphere& b);
 FRUSTA_API Box merged(const Box& a, const Box& b);

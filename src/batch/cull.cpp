@@ -25,18 +25,31 @@ Status check_lengths(Views views, const Bounds& bounds, const CullOptions& optio
     return match ? Status::ok : Status::length_mismatch;
 }
 
-using ChunkBits = std::array<Word, words_for(chunk_size)>;
-
-// Calls visit(first, count). The first chunk is cut short if that lets the others' loads stay within cache lines.
+// Calls visit(first, count) for pieces of up to `size`. A short one comes first, if that lets the others' loads stay
+// within cache lines.
 template <class Visit>
-void for_chunks(const Bounds& bounds, std::size_t first, std::size_t end, Visit visit) {
+void for_pieces(const Bounds& bounds, std::size_t first, std::size_t end, std::size_t size, Visit visit) {
     const bool columns = bounds.layout == Bounds::Layout::columns;
     const std::size_t step = columns ? sizeof(float) : sizeof(Sphere);
     const auto address = columns ? reinterpret_cast<std::uintptr_t>(bounds.columns[0])
                                  : reinterpret_cast<std::uintptr_t>(bounds.structs);
     const std::size_t past_line = end - first > 2 * chunk_size ? (address + first * step) % 64 / step : 0;
-    for (std::size_t count = chunk_size - past_line; first < end; first += count, count = chunk_size)
+    for (std::size_t count = past_line == 0 ? size : 2 * run_size - past_line; first < end;
+         first += count, count = size)
         visit(first, std::min(count, end - first));
+}
+
+// Calls visit(first, count, bits) for each chunk, with a bit for each bound that passes the planes.
+template <class Visit>
+void scan_in_chunks(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t end, Visit visit) {
+    for_pieces(bounds, first, end, stretch_size, [&](std::size_t start, std::size_t count) {
+        StretchBits bits;
+        kernels().scan(planes, bounds, start, count, bits.data());
+        for (std::size_t done = 0; done < count; done += chunk_size) {
+            const std::size_t size = std::min(chunk_size, count - done);
+            visit(start + done, size, std::span(bits).subspan(done / run_size, words_for(size)));
+        }
+    });
 }
 
 // Any views, rules and output, over a range of the bounds.
@@ -51,36 +64,36 @@ public:
         if (output_.form == Form::bit_mask && output_.words.size() >= words_for(bounds_.count) &&
             !rules_[0].has_filter()) {
             const std::span<Word> bits = output_.words.subspan(first / run_size, words_for(end - first));
-            test(0, bounds_, first, first, end - first, bits);
+            kernels().scan(planes(0), bounds_, first, end - first, bits.data());
+            keep_layers(0, first, end - first, bits);
             results_.count(task, 0, kernels().count_bits(bits));
         } else if (views_.size() == 1) {
-            for_chunks(bounds_, first, end, [&](std::size_t start, std::size_t count) {
-                cull_chunk(task, 0, bounds_, start, start, count);
-            });
+            scan_in_chunks(planes(0), bounds_, first, end,
+                           [&](std::size_t start, std::size_t count, std::span<Word> bits) {
+                               report(task, 0, bounds_, start, start, count, bits);
+                           });
         } else {
-            for_chunks(bounds_, first, end,
+            for_pieces(bounds_, first, end, chunk_size,
                        [&](std::size_t start, std::size_t count) { cull_staged(task, start, count); });
         }
     }
 
 private:
-    // Tests `source` from `first` on, which is the caller's bound `index`.
-    void test(std::size_t view, const Bounds& source, std::size_t first, std::size_t index, std::size_t count,
-              std::span<Word> bits) const {
-        kernels().scan(views_.frustum(view).culling_planes(), source, first, count, bits.data(), nullptr);
+    const PlaneSet& planes(std::size_t view) const { return views_.frustum(view).culling_planes(); }
+
+    void keep_layers(std::size_t view, std::size_t first, std::size_t count, std::span<Word> bits) const {
         rules_[view].keep_layers(
             layers_.count == 0 ? layers_
-                               : Strided<std::uint32_t>(layers_.data + index * layers_.stride, count, layers_.stride),
+                               : Strided<std::uint32_t>(layers_.data + first * layers_.stride, count, layers_.stride),
             bits);
     }
 
-    void cull_chunk(std::uint32_t task, std::size_t view, const Bounds& source, std::size_t first, std::size_t index,
-                    std::size_t count) const {
+    // The bits are those of `source` from `first` on, which is the caller's bound `index`.
+    void report(std::uint32_t task, std::size_t view, const Bounds& source, std::size_t first, std::size_t index,
+                std::size_t count, std::span<Word> bits) const {
         if (!rules_[view].filter().thresholds.empty())
-            prefetch(rules_[view].filter().rules->lod.levels.data(), index, count);
-        ChunkBits words;
-        const std::span bits = std::span(words).first(words_for(count));
-        test(view, source, first, index, count, bits);
+            prefetch(rules_[view].filter().rules->lod.levels.data(), index + chunk_size, count);
+        keep_layers(view, index, count, bits);
         std::array<std::uint32_t, chunk_size + list_padding> list;
         const bool filtered = rules_[view].has_filter();
         std::size_t kept =
@@ -100,7 +113,9 @@ private:
             // Memory delivers the next chunk while the views work on this one.
             const std::size_t share = chunk_size / views_.size();
             kernels().fetch(bounds_, first + count + view * share, share);
-            cull_chunk(task, view, staged, 0, first, count);
+            std::array<Word, words_for(chunk_size)> bits;
+            kernels().scan(planes(view), staged, 0, count, bits.data());
+            report(task, view, staged, 0, first, count, std::span(bits).first(words_for(count)));
         }
     }
 
@@ -127,10 +142,7 @@ CullResult cull_in_chunks(Views views, const Bounds& bounds, const Output& outpu
 // One frustum and no rules. Returns how many it keeps, and writes those that fit.
 std::size_t cull_plainly(const PlaneSet& planes, const Bounds& bounds, std::span<std::uint32_t> indices) {
     std::size_t kept = 0;
-    for_chunks(bounds, 0, bounds.count, [&](std::size_t first, std::size_t count) {
-        ChunkBits words;
-        const std::span bits = std::span(words).first(words_for(count));
-        kernels().scan(planes, bounds, first, count, bits.data(), nullptr);
+    scan_in_chunks(planes, bounds, 0, bounds.count, [&](std::size_t first, std::size_t count, std::span<Word> bits) {
         const std::span room = indices.subspan(std::min(kept, indices.size()));
         const bool fits =
             count + list_padding <= room.size() || kernels().count_bits(bits) + list_padding <= room.size();

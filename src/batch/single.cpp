@@ -1,5 +1,6 @@
-// Tests of one bound. They are not inline, so that a caller's -ffast-math cannot reach them.
+// The calls on one bound that go to the kernels. They are not inline, so that a caller's -ffast-math cannot reach them.
 #include "frusta/frustum.hpp"
+#include "frusta/transform.hpp"
 #include "geometry/exact.hpp"
 #include "kernels/kernels.hpp"
 
@@ -39,6 +40,11 @@ bool test(const PlaneSet& planes, const Bound& bound) {
 Containment containment(bool inside) { return inside ? Containment::inside : Containment::partial; }
 
 } // namespace
+
+Box detail::transformed_by_floats(const Box& box, const float* matrix) { return kernels().transform_box(box, matrix); }
+Box transformed(const Box& box, const Matrix& matrix) {
+    return kernels().transform_box_in_double(box, matrix.elements.data());
+}
 
 bool Frustum::intersects(const Vec3& point) const { return intersects(plain(point)); }
 bool Frustum::intersects(const Sphere& sphere) const {

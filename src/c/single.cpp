@@ -9,7 +9,8 @@ namespace {
 template <class Bound, class C>
 frusta_status transform(C* out, const C* bound, const float* matrix) {
     if (out == nullptr || bound == nullptr || matrix == nullptr) return FRUSTA_BAD_ARGUMENT;
-    *out = std::bit_cast<C>(transformed(std::bit_cast<Bound>(*bound), Matrix::from_pointer(matrix)));
+    *out = std::bit_cast<C>(
+        transformed(std::bit_cast<Bound>(*bound), *reinterpret_cast<const std::array<float, 16>*>(matrix)));
     return FRUSTA_OK;
 }
 

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
 namespace frusta {
 
@@ -59,32 +58,31 @@ struct Center {
 
 Box box_around(Vec3 center, DVec3 half_extents) {
     const DVec3 middle = widen(center);
-    const DVec3 half = half_extents + double_error * (absolute(middle) + half_extents);
-    return {round_down(middle - half), round_up(middle + half)};
+    const DVec3 half = half_extents + rounding_room(absolute(middle) + half_extents);
+    return {round_nearest(middle - half), round_nearest(middle + half)};
 }
 
-// The quick way, by the centre, for a box and a result of moderate size.
-inline std::optional<Box> transformed_ordinary(const Box& box, const Matrix& matrix) {
-    const DVec3 center = 0.5 * (widen(box.max) + widen(box.min));
-    const DVec3 half = absolute(widen(box.max) - center);
-    const DVec3 padded = half + double_error * (absolute(center) + half);
-    const auto& m = matrix.elements;
-    // Four rows, of which the last is ignored, so that the compiler can work on pairs.
-    std::array<double, 4> reach;
-    std::array<float, 4> low;
-    std::array<float, 4> high;
-    for (std::size_t i = 0; i < 4; ++i) {
-        const double middle = m[i] * center.x + m[4 + i] * center.y + m[8 + i] * center.z + m[12 + i];
-        reach[i] = std::abs(m[i]) * padded.x + std::abs(m[4 + i]) * padded.y + std::abs(m[8 + i]) * padded.z +
-                   double_error * std::abs(middle);
-        // Far enough out that rounding to the nearest float cannot bring an end back in.
-        constexpr double push = 1.001 * float_error;
-        constexpr double least = std::numeric_limits<float>::min();
-        low[i] = static_cast<float>(middle - reach[i] - (push * std::abs(middle - reach[i]) + least));
-        high[i] = static_cast<float>(middle + reach[i] + (push * std::abs(middle + reach[i]) + least));
-    }
-    if (!(reach[0] + reach[1] + reach[2] < 1e9)) return std::nullopt;
-    return Box{{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+// Longer axes can make up for an error only along directions that they span well. So a box that is flat, or nearly,
+// trades its thin axes for perpendicular ones that hold them.
+std::array<DVec3, 3> spanning_directions(const std::array<DVec3, 3>& axes, double thin) {
+    const auto square = [&axes](std::size_t i) { return dot(axes[i], axes[i]); };
+    const double volume = dot(axes[0], cross(axes[1], axes[2]));
+    if (volume * volume > 1e-6 * square(0) * square(1) * square(2)) return axes;
+
+    std::array<std::size_t, 3> order = {0, 1, 2};
+    std::ranges::sort(order, std::greater{}, square);
+    const DVec3 longest = axes[order[0]];
+    const DVec3 middle = axes[order[1]];
+    const DVec3 along = length(longest) > 0 ? unit(longest) : DVec3{1, 0, 0};
+    const DVec3 off_line = middle - dot(middle, along) * along;
+    const DVec3 across = length(off_line) > thin
+                             ? unit(off_line)
+                             : unit(cross(along, std::abs(along.x) < 0.5 ? DVec3{1, 0, 0} : DVec3{0, 1, 0}));
+    std::array<DVec3, 3> directions;
+    directions[order[0]] = along;
+    directions[order[1]] = length(off_line) > std::max(thin, 1e-3 * length(middle)) ? unit(middle) : across;
+    directions[order[2]] = cross(along, across);
+    return directions;
 }
 
 } // namespace
@@ -100,12 +98,10 @@ Sphere transformed(const Sphere& sphere, const Matrix& matrix) {
     if (manhattan(center) > largest_float) return {round_nearest(center), infinity};
     // The stretch bounds the terms of the centre too, and so its error in double.
     const double reach = std::abs(sphere.radius) + double_error * manhattan(widen(sphere.center));
-    return {round_nearest(center), round_up(reach * affine.stretch() + 1.001 * float_error * manhattan(center) +
-                                            std::numeric_limits<float>::min())};
+    return {round_nearest(center), round_up(reach * affine.stretch() + rounding_room(manhattan(center)))};
 }
 
-Box transformed(const Box& box, const Matrix& matrix) {
-    if (const auto result = transformed_ordinary(box, matrix)) return *result;
+Box detail::transformed_by_corners(const Box& box, const Matrix& matrix) {
     if (is_empty(box)) return box;
     const Affine affine(matrix);
     const auto& [x, y, z, translation] = affine.columns;
@@ -147,29 +143,12 @@ OrientedBox transformed(const OrientedBox& box, const Matrix& matrix) {
         error = error + 4 * float_error * absolute(axes[i]) + affine.error(widen(box.half_axes[i]));
     }
 
-    // Longer axes can make up for the error only along directions that they span well. So a box that is flat, or
-    // nearly, first trades its thin axes for perpendicular ones that hold them.
-    std::array<std::size_t, 3> order = {0, 1, 2};
-    std::ranges::sort(order, std::greater{}, [&axes](std::size_t i) { return dot(axes[i], axes[i]); });
-    auto& longest = axes[order[0]];
-    auto& middle = axes[order[1]];
-    auto& shortest = axes[order[2]];
-    const double thin = 2 * manhattan(error);
-    const DVec3 along = length(longest) > 0 ? unit(longest) : DVec3{1, 0, 0};
-    const DVec3 off_line = middle - dot(middle, along) * along;
-    const DVec3 across = length(off_line) > thin
-                             ? unit(off_line)
-                             : unit(cross(along, std::abs(along.x) < 0.5 ? DVec3{1, 0, 0} : DVec3{0, 1, 0}));
-    const DVec3 normal = cross(along, across);
-    std::array<DVec3, 3> directions = {along, unit(middle), unit(shortest)};
-    if (!(std::abs(dot(along, cross(directions[1], directions[2]))) > 1e-3))
-        directions = {along, length(off_line) > std::max(thin, 1e-3 * length(middle)) ? unit(middle) : across, normal};
-
+    const auto directions = spanning_directions(axes, 2 * manhattan(error));
     const auto rows = inverse_columns(directions[0], directions[1], directions[2]);
     OrientedBox result = {center.rounded, {}};
     for (std::size_t i = 0; i < 3; ++i) {
-        const double reach = manhattan({dot(rows[i], longest), dot(rows[i], middle), dot(rows[i], shortest)});
-        result.half_axes[order[i]] = round_nearest((reach + 2 * dot(absolute(rows[i]), error)) * directions[i]);
+        const double reach = manhattan({dot(rows[i], axes[0]), dot(rows[i], axes[1]), dot(rows[i], axes[2])});
+        result.half_axes[i] = round_nearest((reach + 2 * dot(absolute(rows[i]), error)) * directions[i]);
     }
     return result;
 }
@@ -189,6 +168,12 @@ Sphere merged(const Sphere& a, const Sphere& b) {
 }
 
 Box merged(const Box& a, const Box& b) {
+    const auto in_order = [](const Box& box) {
+        return box.min.x <= box.max.x && box.min.y <= box.max.y && box.min.z <= box.max.z;
+    };
+    if (in_order(a) && in_order(b)) [[likely]]
+        return {{std::min(a.min.x, b.min.x), std::min(a.min.y, b.min.y), std::min(a.min.z, b.min.z)},
+                {std::max(a.max.x, b.max.x), std::max(a.max.y, b.max.y), std::max(a.max.z, b.max.z)}};
     if (is_empty(a)) return b;
     if (is_empty(b)) return a;
     if (has_nan(a) || has_nan(b)) return unknown_box;

@@ -76,6 +76,11 @@ inline Vec3 round_nearest(DVec3 v) {
 }
 inline Plane round_nearest(const Linear& f) { return {round_nearest(f.normal), static_cast<float>(f.offset)}; }
 
+// More than rounding a value of this size to the nearest float can move it. Adding it is quicker than round_up().
+inline constexpr double rounding_share = 1.001 * float_error;
+inline double rounding_room(double size) { return rounding_share * size + std::numeric_limits<float>::min(); }
+inline DVec3 rounding_room(DVec3 size) { return {rounding_room(size.x), rounding_room(size.y), rounding_room(size.z)}; }
+
 // std::nextafter is a call and a branch that cannot be predicted, so this steps the bits.
 inline float round_up(double value) {
     const auto nearest = static_cast<float>(value);

@@ -38,9 +38,11 @@ namespace {
 #include "kernels/simd/lists.hpp"
 #include "kernels/simd/plane_tests.hpp"
 #include "kernels/simd/single.hpp"
+#include "kernels/simd/transform.hpp"
 #include "kernels/simd/readers.hpp"
 #include "kernels/simd/instances.hpp"
 #include "kernels/simd/stage.hpp"
+#include "kernels/simd/course.hpp"
 #include "kernels/simd/scan.hpp"
 #include "kernels/simd/filter.hpp"
 #include "kernels/simd/walk.hpp"
@@ -54,7 +56,10 @@ constexpr Kernels table = {
     .contains_sphere = test_sphere<Part::all>,
     .contains_box = test_box<Part::all>,
     .contains_oriented = test_oriented<Part::all>,
+    .transform_box = transform_box<float>,
+    .transform_box_in_double = transform_box<double>,
     .scan = scan,
+    .scan_movers = scan_movers,
     .keep_layers = keep_layers,
     .list_indices = list_indices,
     .list_ids = list_ids,

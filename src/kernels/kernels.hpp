@@ -42,7 +42,15 @@ struct alignas(64) Columns {
     std::array<std::array<float, Count>, 6> column;
 };
 
-// A chunk stays in the cache while every view and rule reads it, and its list is made before prefetching runs dry.
+// An array of this many bytes comes from memory, however often it is read.
+inline constexpr std::size_t larger_than_cache = std::size_t{16} << 20;
+
+// A stretch is scanned in one go. It is long enough for several streams, and fits the second cache. A power of two
+// would have the streams compete for the same sets of the first.
+inline constexpr std::size_t stretch_size = std::size_t{33} * block_size;
+using StretchBits = std::array<Word, words_for(stretch_size)>;
+
+// A chunk stays in the first cache while every view and rule reads it.
 inline constexpr std::size_t chunk_size = 1024;
 using Stage = Columns<chunk_size>;
 
@@ -79,14 +87,17 @@ struct Kernels {
     bool (*contains_sphere)(const PlaneSet& inner, const Sphere& sphere);
     bool (*contains_box)(const PlaneSet& inner, const Box& box);
     bool (*contains_oriented)(const PlaneSet& inner, const OrientedBox& box);
+    Box (*transform_box)(const Box& box, const float* matrix);
+    Box (*transform_box_in_double)(const Box& box, const double* matrix);
 
     // Sets a bit for each of `count` bounds from `first` on that passes the planes, and clears the others.
-    // `sequel`, unless null, is where a plain array of block_size bounds goes on.
-    void (*scan)(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count, Word* bits,
-                 const void* sequel);
+    void (*scan)(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count, Word* bits);
+    // The same, from the start of a block on.
+    void (*scan_movers)(const PlaneSet& planes, const MoverBlocks& movers, std::size_t first, std::size_t count,
+                        Word* bits);
     // Clears the bits of the objects that are in none of the wanted layers.
     void (*keep_layers)(Strided<std::uint32_t> layers, std::uint32_t wanted, Word* bits);
-    // List first + i, or ids[i], for each set bit i of at most 64 words, and return how many there are.
+    // List first + i, or ids[i], for each set bit i, and return how many there are.
     std::size_t (*list_indices)(std::span<const Word> bits, std::uint32_t first, std::uint32_t* list);
     std::size_t (*list_ids)(std::span<const Word> bits, const std::uint32_t* ids, std::uint32_t* list);
     std::size_t (*count_bits)(std::span<const Word> bits);

@@ -3,6 +3,7 @@
 
 #include "frusta/bounds.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -49,6 +50,19 @@ inline Bounds columns_of(const Block& block, bool spheres) {
     if (spheres) return SphereColumns{column(0), column(1), column(2), column(3), block_size};
     return BoxColumns{column(0), column(1), column(2), column(3), column(4), column(5), block_size};
 }
+
+// The movers of one kind, which fill each block but the last.
+struct MoverBlocks {
+    const Block* const* blocks;
+    std::size_t count;
+    bool spheres;
+
+    Bounds bounds_of(std::size_t block) const {
+        const float* values = blocks[block]->values.data();
+        const std::size_t size = std::min<std::size_t>(block_size, count - block * block_size);
+        return spheres ? Bounds(Strided<Sphere>(values, size)) : Bounds(Strided<Box>(values, size));
+    }
+};
 
 struct Cell {
     Node boxes;

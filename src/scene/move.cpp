@@ -64,8 +64,6 @@ bool move(SceneState* scene, Handle handle, const Bound& bound) {
 
 // A batch is checked and written a group at a time.
 constexpr std::size_t group_size = 64;
-// A batch this large pushes itself out of the cache, so its stores need not read the old bounds first.
-constexpr std::size_t larger_than_cache = std::size_t{20} << 20;
 
 template <class Bound>
 void write_row(Block& block, std::uint32_t first, std::span<const Bound> bounds, std::uint8_t frame, bool past_cache) {
@@ -119,6 +117,7 @@ template <class Bound>
 EditResult move(SceneState* scene, std::span<const Handle> handles, std::span<const Bound> bounds) {
     if (handles.size() != bounds.size()) return {Status::length_mismatch};
     if (scene == nullptr) return result_with(handles.size());
+    // Such a batch pushes itself out of the cache, so its stores need not read the old bounds first.
     const bool past_cache = bounds.size_bytes() >= larger_than_cache;
     std::size_t stale = 0;
     for (std::size_t i = 0; i < handles.size();) {

@@ -26,11 +26,7 @@ public:
     std::uint32_t size_of_block(std::size_t index) const {
         return std::min(block_size, size_ - static_cast<std::uint32_t>(index) * block_size);
     }
-    Bounds bounds_of_block(std::size_t index) const {
-        const float* values = blocks_[index]->values.data();
-        return spheres_ ? Bounds(Strided<Sphere>(values, size_of_block(index)))
-                        : Bounds(Strided<Box>(values, size_of_block(index)));
-    }
+    MoverBlocks all() const { return {blocks_.data(), size_, spheres_}; }
 
     Object read(const Block& block, std::uint32_t position) const {
         Object object;
@@ -56,8 +52,10 @@ public:
     void erase(Place place) {
         Block& last_block = *blocks_.back();
         const std::uint32_t last = --size_ % block_size;
-        if (place != place_in(last_block, last))
+        if (place != place_in(last_block, last)) {
+            if (last >= 8) prefetch(&slots_[last_block.slots[last - 8]], 0, 1); // erasures come in numbers
             write(place, pool_.block_at(place), read(last_block, last), last_block.notes.moved[last]);
+        }
         last_block.notes.generations[last] = no_generation;
         if (last == 0) release_last_block();
     }

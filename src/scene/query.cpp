@@ -50,29 +50,36 @@ void for_resting(const SceneState& scene, const PlaneSet& planes, Range parts, V
     }
 }
 
-// One block of movers.
-struct MoverBlock {
-    const Block& block;
-    Bounds bounds;
-    const void* sequel;
+// Up to a stretch of movers, in whole blocks.
+struct MoverStretch {
+    MoverBlocks movers;
+    Range blocks;
 
-    std::span<Word> scan(const PlaneSet& planes, BlockBits& bits) const {
-        kernels().scan(planes, bounds, 0, bounds.count, bits.data(), sequel);
-        return {bits.data(), words_for(bounds.count)};
+    // Calls visit(block, its index among the movers, bits).
+    template <class Visit>
+    void for_blocks(const PlaneSet& planes, Visit visit) const {
+        const std::size_t first = blocks.first * block_size;
+        const std::size_t count = std::min(blocks.end * block_size, movers.count) - first;
+        StretchBits bits;
+        kernels().scan_movers(planes, movers, first, count, bits.data());
+        for (std::size_t done = 0; done < count; done += block_size) {
+            const std::size_t index = blocks.first + done / block_size;
+            const std::size_t size = std::min<std::size_t>(block_size, count - done);
+            if (done + 2 * std::size_t{block_size} < count)
+                prefetch(&movers.blocks[index + 2]->ids, 0, sizeof(Block::ids));
+            visit(*movers.blocks[index], index, std::span(bits).subspan(done / run_size, words_for(size)));
+        }
     }
 };
 
 template <class Visit>
 void for_movers(const SceneState& scene, Range parts, Visit visit) {
+    constexpr std::size_t step = stretch_size / block_size;
     std::size_t base = scene.tree.cells().size();
     for (const Movers& movers : scene.movers) {
-        for (std::size_t part = std::max(parts.first, base); part < std::min(parts.end, base + movers.block_count());
-             ++part) {
-            const std::size_t index = part - base;
-            const Block& next = movers.block(std::min(index + 1, movers.block_count() - 1));
-            if (index > 0) prefetch(&movers.block(index).ids, 0, sizeof next.ids);
-            visit(MoverBlock{movers.block(index), movers.bounds_of_block(index), &next.values});
-        }
+        const std::size_t end = std::min(parts.end, base + movers.block_count());
+        for (std::size_t part = std::max(parts.first, base); part < end; part += step)
+            visit(MoverStretch{movers.all(), {part - base, std::min(part + step, end) - base}});
         base += movers.block_count();
     }
 }
@@ -80,13 +87,11 @@ void for_movers(const SceneState& scene, Range parts, Visit visit) {
 std::size_t list_ids(const SceneState& scene, const PlaneSet& planes, std::uint32_t* list) {
     const Range everything = {0, part_count(scene)};
     std::size_t kept = 0;
-    for_resting(scene, planes, everything, [&](const Block& block, bool /*spheres*/, std::span<Word> bits) {
+    const auto list_block = [&](const Block& block, auto /*unused*/, std::span<Word> bits) {
         kept += kernels().list_ids(bits, block.ids.data(), list + kept);
-    });
-    for_movers(scene, everything, [&](const MoverBlock& movers) {
-        BlockBits bits;
-        kept += kernels().list_ids(movers.scan(planes, bits), movers.block.ids.data(), list + kept);
-    });
+    };
+    for_resting(scene, planes, everything, list_block);
+    for_movers(scene, everything, [&](const MoverStretch& stretch) { stretch.for_blocks(planes, list_block); });
     return kept;
 }
 
@@ -116,11 +121,12 @@ public:
                         });
         }
         // Each block is read from memory once, for all the views.
-        for_movers(scene_, parts, [&](const MoverBlock& movers) {
-            BlockBits bits;
+        for_movers(scene_, parts, [&](const MoverStretch& stretch) {
             for (std::size_t view = 0; view < views_.size(); ++view)
-                report(task, view, movers.block, movers.bounds,
-                       movers.scan(views_.frustum(view).culling_planes(), bits));
+                stretch.for_blocks(views_.frustum(view).culling_planes(),
+                                   [&](const Block& block, std::size_t index, std::span<Word> bits) {
+                                       report(task, view, block, stretch.movers.bounds_of(index), bits);
+                                   });
         });
     }
 
@@ -166,7 +172,8 @@ CullResult cull_in_parts(const SceneState& scene, Views views, const Output& out
     };
     if (tasks > 1) {
         for (const Cell& cell : scene.tree.cells()) count_part(cell.live);
-        for_movers(scene, {0, part_count(scene)}, [&](const MoverBlock& movers) { count_part(movers.bounds.count); });
+        for (const Movers& movers : scene.movers)
+            for (std::size_t block = 0; block < movers.block_count(); ++block) count_part(movers.size_of_block(block));
     }
     starts[task] = scene.size;
     first_parts[task] = part_count(scene);

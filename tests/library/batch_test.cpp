@@ -91,6 +91,50 @@ TEST(Batch, TouchesNothingPastItsEnds) {
     });
 }
 
+// Arrays and movers that are larger than the cache are read in another order.
+template <class Bound>
+void expect_all_of_a_large_array(std::vector<Bound> all) {
+    for (std::size_t i = 0; i < all.size(); i += 1001) std::memset(&all[i], 0xff, sizeof(float)); // a NaN
+    const std::span<const Bound> bounds = std::span(all).subspan(1);
+    const Frustum frustum = Rig{.eye = {0, 0, 50}}.frustum();
+    Scene scene;
+    for (std::uint32_t i = 0; i < bounds.size(); ++i) scene.add(bounds[i], i);
+    std::array<std::vector<float>, 6> columns;
+    Bounds split = bounds;
+    split.layout = Bounds::Layout::columns;
+    for (std::size_t i = 0; i < sizeof(Bound) / sizeof(float); ++i) {
+        for (const Bound& bound : bounds) columns[i].push_back(Strided<float>(&bound, 6)[i]);
+        split.columns[i] = columns[i].data();
+    }
+    for_each_instruction_set([&](const std::string& set) {
+        SCOPED_TRACE(set);
+        Indices expected;
+        std::vector<std::uint64_t> expected_words(bounds.size() / 64 + 1);
+        for (std::uint32_t i = 0; i < bounds.size(); ++i) {
+            if (!frustum.intersects(bounds[i])) continue;
+            expected.push_back(i);
+            expected_words[i / 64] |= std::uint64_t{1} << i % 64;
+        }
+        IndexList list;
+        for (const Bounds& layout : {Bounds(bounds), split}) {
+            cull(frustum, layout, list);
+            EXPECT_EQ(to_vector(list), expected);
+        }
+        cull(frustum, bounds, list, {.parallel = Threads()});
+        EXPECT_EQ(to_vector(list), expected);
+        scene.cull(frustum, list);
+        EXPECT_EQ(to_vector(list), expected);
+        std::vector<std::uint64_t> words(expected_words.size());
+        cull(frustum, bounds, BitMask{words});
+        EXPECT_EQ(words, expected_words);
+    });
+}
+
+TEST(Batch, ReadsAllOfAnArrayLargerThanTheCache) {
+    expect_all_of_a_large_array(random_spheres(1100003, 100, 1, 1));
+    expect_all_of_a_large_array(random_boxes(730003, 100, 1, 2));
+}
+
 TEST(Batch, JudgesEachInstanceAtItsOwnPlace) {
     Random random(1);
     std::vector<std::array<float, 16>> full(1000);

@@ -12,6 +12,22 @@ inline constexpr std::uint64_t low_bits(std::size_t count) {
     return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
 }
 
+// The fewest objects that fill whole vectors and whose bits fill whole bytes. Highway runs on little-endian machines.
+using GroupBits = std::conditional_t<(lanes > 8), std::uint16_t, std::uint8_t>;
+inline constexpr std::size_t group_size = 8 * sizeof(GroupBits);
+inline constexpr std::size_t groups_in_run = run_size / group_size;
+
+HWY_INLINE Word group_at(const Word* bits, std::size_t group) {
+    GroupBits value;
+    std::memcpy(&value, reinterpret_cast<const std::byte*>(bits) + group * sizeof value, sizeof value);
+    return value;
+}
+
+HWY_INLINE void set_group(Word* bits, std::size_t group, Word lowest) {
+    const auto value = static_cast<GroupBits>(lowest);
+    std::memcpy(reinterpret_cast<std::byte*>(bits) + group * sizeof value, &value, sizeof value);
+}
+
 template <class Tag, class Mask>
 HWY_INLINE std::uint64_t bits_of(Tag tag, Mask mask) {
     std::array<std::uint8_t, 8> bytes;

@@ -15,38 +15,65 @@ HWY_INLINE std::uint32_t* append_values(hn::Vec<DU> values, std::uint64_t bits, 
     return list + hwy::PopCount(bits);
 }
 
-// Calls append(word, offset, list) for the words with any bit set. Finding those first spares a branch on each, which
-// sparse bits would make unpredictable.
+// A bit for each group with any bit set, of as many as a word can tell.
+HWY_INLINE Word occupied_groups(const Word* bits, std::size_t groups) {
+    const hn::CappedTag<GroupBits, 16> tag;
+    constexpr std::size_t step = hn::MaxLanes(tag);
+    Word empty = 0;
+    std::size_t done = 0;
+    for (; done + step <= groups; done += step)
+        empty |= bits_of(tag, hn::Eq(hn::LoadU(tag, reinterpret_cast<const GroupBits*>(bits) + done), hn::Zero(tag)))
+                 << done;
+    for (; done < groups; ++done) empty |= static_cast<Word>(group_at(bits, done) == 0) << done;
+    return ~empty & low_bits(groups);
+}
+
+// Calls list = append(bits, offset, their Vec, list) for each vector of objects. Where many groups are empty, finding
+// the others first skips them without a branch on each, which could not be predicted.
 template <class Append>
-HWY_INLINE std::size_t list_words(std::span<const Word> bits, std::uint32_t* list, Append append) {
-    std::uint64_t occupied = 0;
-    for (std::size_t i = bits.size(); i-- > 0;) occupied = 2 * occupied + (bits[i] != 0 ? 1 : 0);
+HWY_INLINE std::size_t list_groups(std::span<const Word> bits, std::uint32_t first, std::uint32_t* list,
+                                   Append append) {
     std::uint32_t* next = list;
-    while (occupied != 0) {
-        const std::size_t index = take_lowest(occupied);
-        next = append(bits[index], index * run_size, next);
+    const auto list_group = [&](std::size_t group, hn::Vec<DU> start) HWY_ATTR {
+        const Word some = group_at(bits.data(), group);
+        FRUSTA_UNROLL
+        for (std::size_t i = 0; i < group_size; i += lanes)
+            next = append(some >> i & low_bits(lanes), group * group_size + i,
+                          i == 0 ? start : hn::Add(start, hn::Set(DU(), static_cast<std::uint32_t>(i))), next);
+    };
+    const auto start_of = [first](std::size_t group) HWY_ATTR {
+        return hn::Set(DU(), static_cast<std::uint32_t>(first + group * group_size));
+    };
+    for (std::size_t done = 0, total = bits.size() * groups_in_run; done < total; done += 64) {
+        const std::size_t groups = std::min<std::size_t>(64, total - done);
+        Word occupied = occupied_groups(&bits[done / groups_in_run], groups);
+        if (5 * hwy::PopCount(occupied) <= 2 * groups) {
+            while (occupied != 0) {
+                const std::size_t group = done + take_lowest(occupied);
+                list_group(group, start_of(group));
+            }
+            continue;
+        }
+        auto start = start_of(done);
+        for (std::size_t run = done; run < done + groups; run += groups_in_run) {
+            FRUSTA_UNROLL
+            for (std::size_t group = 0; group < groups_in_run; ++group) {
+                list_group(run + group, start);
+                start = hn::Add(start, hn::Set(DU(), group_size));
+            }
+        }
     }
     return static_cast<std::size_t>(next - list);
 }
 
 inline std::size_t list_indices(std::span<const Word> bits, std::uint32_t first, std::uint32_t* list) {
-    return list_words(bits, list, [first](Word word, std::size_t offset, std::uint32_t* next) HWY_ATTR {
-        const auto start = static_cast<std::uint32_t>(first + offset);
-        auto base = lanes > 8 ? hn::Iota(DU(), start) : hn::Set(DU(), start);
-        FRUSTA_UNROLL
-        for (std::size_t i = 0; i < run_size; i += lanes) {
-            if constexpr (lanes > 8) {
-                next = append_values(base, word >> i, next);
-            } else {
-                const Word some = word >> i & low_bits(lanes);
-                hn::StoreU(hn::Add(base, hn::Load(DU(), set_bit_positions[static_cast<std::size_t>(some)].data())),
-                           DU(), next);
-                next += hwy::PopCount(some);
-            }
-            base = hn::Add(base, hn::Set(DU(), lanes));
-        }
-        return next;
-    });
+    return list_groups(
+        bits, first, list, [](Word some, std::size_t /*offset*/, hn::Vec<DU> start, std::uint32_t* next) HWY_ATTR {
+            if constexpr (lanes > 8) return append_values(hn::Add(start, hn::Iota(DU(), 0)), some, next);
+            hn::StoreU(hn::Add(start, hn::Load(DU(), set_bit_positions[static_cast<std::size_t>(some)].data())), DU(),
+                       next);
+            return next + hwy::PopCount(some);
+        });
 }
 
 inline std::size_t list_ids(std::span<const Word> bits, const std::uint32_t* ids, std::uint32_t* list) {
@@ -54,12 +81,9 @@ inline std::size_t list_ids(std::span<const Word> bits, const std::uint32_t* ids
         std::copy_n(ids, bits.size() * run_size, list);
         return bits.size() * run_size;
     }
-    return list_words(bits, list, [ids](Word word, std::size_t offset, std::uint32_t* next) HWY_ATTR {
-        FRUSTA_UNROLL
-        for (std::size_t i = 0; i < run_size; i += lanes)
-            next = append_values(hn::LoadU(DU(), ids + offset + i), word >> i, next);
-        return next;
-    });
+    return list_groups(bits, 0, list,
+                       [ids](Word some, std::size_t offset, hn::Vec<DU> /*start*/, std::uint32_t* next)
+                           HWY_ATTR { return append_values(hn::LoadU(DU(), ids + offset), some, next); });
 }
 
 inline std::size_t count_bits(std::span<const Word> bits) {

@@ -27,7 +27,9 @@ struct Structs {
     }
 
     HWY_INLINE void fetch(std::size_t first) const {
-        if (stride <= 128) prefetch(data, first * stride, lanes * stride);
+        if (stride <= 64) return prefetch(data, first * stride, lanes * stride);
+        FRUSTA_UNROLL
+        for (std::size_t i = 0; i < lanes; ++i) prefetch(data, (first + i) * stride, 1);
     }
 };
 
@@ -54,15 +56,18 @@ struct BoxStructs : Structs {
 
 #if HWY_TARGET == HWY_SCALAR
 
-using PackedSpheres = SphereStructs;
-using PackedBoxes = BoxStructs;
+struct PackedSpheres : SphereStructs {
+    HWY_INLINE SphereLanes<D> read_in_any_order(Run run) const { return read(run); }
+    static constexpr Word in_order(Word bits) { return bits; }
+};
+struct PackedBoxes : BoxStructs {};
 
 #else
 
 struct PackedSpheres : SphereStructs {
     // Whole vectors are cheaper to load than blocks, and it is cheaper to reorder one result than four inputs.
-    HWY_INLINE SphereLanes<D> read_in_any_order(std::size_t first) const {
-        const float* values = floats_at(data) + 4 * first;
+    HWY_INLINE SphereLanes<D> read_in_any_order(Run run) const {
+        const float* values = floats_at(data) + 4 * run.first;
         const Quads quad = transposed(hn::LoadU(D(), values), hn::LoadU(D(), values + lanes),
                                       hn::LoadU(D(), values + 2 * lanes), hn::LoadU(D(), values + 3 * lanes));
         return {quad.a, quad.b, quad.c, quad.d};
@@ -120,6 +125,28 @@ struct PackedBoxes : BoxStructs {
 };
 
 #endif
+
+// A scene's movers: an array in pieces, none of which ends within a vector.
+template <class Packed>
+struct InBlocks {
+    static constexpr bool spheres = Packed::spheres;
+    const Block* const* blocks;
+    std::size_t count;
+
+    HWY_INLINE Packed piece(std::size_t index) const {
+        const Block& block = *blocks[index / block_size];
+        return {{{reinterpret_cast<const std::byte*>(block.values.data()), spheres ? sizeof(Sphere) : sizeof(Box)}}};
+    }
+
+    HWY_INLINE auto read(Run run) const { return piece(run.first).read(Run{run.first % block_size}); }
+    HWY_INLINE auto read_in_any_order(Run run) const {
+        return piece(run.first).read_in_any_order(Run{run.first % block_size});
+    }
+
+    HWY_INLINE void fetch(std::size_t first) const {
+        if (first < count) piece(first).fetch(first % block_size);
+    }
+};
 
 template <std::size_t Count>
 struct ColumnPointers {

@@ -1,8 +1,5 @@
 // Tests a batch, a run of 64 at a time.
 
-// Enough objects ahead for memory to answer in time.
-inline constexpr std::size_t prefetch_distance = block_size;
-
 // The general case: for fewer bounds than a run, for unusual boxes, and for planes with slack.
 HWY_NOINLINE Word test_any_spheres(const PlaneSet& planes, ColumnBlock block, std::size_t count) {
     const SphereColumnReader reader = {{block.pointers()}};
@@ -21,8 +18,10 @@ HWY_NOINLINE Word test_any_boxes(const PlaneSet& planes, ColumnBlock block, std:
     Word empty = 0;
     for (std::size_t i = 0; i < count; i += lanes) {
         BoxLanes<D> box = reader.read(Run{i});
-        if (planes.slack == 0 && box.are_ordinary(box.longest_side_bits())) continue;
-        empty |= bits_of(D(), box.is_empty()) << i;
+        const auto is_empty = box.is_empty();
+        empty |= bits_of(D(), is_empty) << i;
+        const auto sides = hn::IfThenZeroElse(hn::RebindMask(DU(), is_empty), box.longest_side_bits());
+        if (planes.slack == 0 && box.are_ordinary(sides)) continue;
         box.tidy(planes.slack);
         block.store(box, i);
     }
@@ -40,63 +39,27 @@ HWY_INLINE Word test_any(const PlaneSet& planes, const Reader& reader, std::size
     return Reader::spheres ? test_any_spheres(planes, block, count) : test_any_boxes(planes, block, count);
 }
 
-// Calls test(first) for whole runs only. The last run starts early and drops the bits that it repeats.
-template <class Test>
-HWY_INLINE void for_runs(std::size_t first, std::size_t count, Word* bits, Test test) {
-    for (std::size_t done = 0; done < count; done += run_size) {
-        const std::size_t repeated = done + run_size - std::min(done + run_size, count);
-        bits[done / run_size] = test(first + done - repeated) >> repeated;
-    }
-}
-
-// Prefetches for a reader.
 template <class Reader>
-class Lookahead {
-public:
-    HWY_INLINE Lookahead(const Reader& reader, const void* sequel) : source_(reader) {
-        if constexpr (std::derived_from<Reader, Structs>) {
-            if (sequel == nullptr) return;
-            source_.data = static_cast<const std::byte*>(sequel);
-            distance_ = 0;
-        }
-    }
-
-    HWY_INLINE void fetch(std::size_t first) const {
-        // The processor follows columns well by itself.
-        if constexpr (!requires { source_.columns; }) source_.fetch(first + distance_);
-    }
-
-private:
-    Reader source_;
-    std::size_t distance_ = prefetch_distance;
-};
-
-template <class Reader>
-HWY_NOINLINE void scan_spheres(const PlaneSet& planes, const Reader& given, std::size_t first, std::size_t count,
-                               Word* bits, const void* sequel) {
-    const Lookahead ahead(given, sequel);
+HWY_NOINLINE void scan_spheres(const PlaneSet& planes, const Reader& given, const Course& course, Word* bits) {
     const Reader reader = given; // a copy that the stores cannot change
     const SphereTest test(planes);
-    constexpr bool reorders = requires { reader.read_in_any_order(first); };
-    for_runs(first, count, bits, [&](std::size_t start) HWY_ATTR {
+    constexpr bool reorders = requires { reader.read_in_any_order(Run{}); };
+    course.for_runs(bits, [&](const RunPlaces& run) HWY_ATTR {
         Word outside = 0;
-        for (std::size_t i = 0; i < run_size; i += lanes) {
-            ahead.fetch(start + i);
+        run.for_vectors(reader, [&](Run vector, std::size_t i) HWY_ATTR {
             if constexpr (reorders) {
-                outside |= test.outside(reader.read_in_any_order(start + i)) << i;
+                outside |= test.outside(reader.read_in_any_order(vector)) << i;
             } else {
-                outside |= test.outside(reader.read(Run{start + i})) << i;
+                outside |= test.outside(reader.read(vector)) << i;
             }
-        }
-        if constexpr (reorders) outside = reader.in_order(outside);
+        });
+        if constexpr (reorders) outside = PackedSpheres::in_order(outside);
         return ~outside;
     });
 }
 
 template <class Reader>
-HWY_NOINLINE void scan_boxes(const PlaneSet& planes, const Reader& given, std::size_t first, std::size_t count,
-                             Word* bits, const void* sequel) {
-    const Lookahead ahead(given, sequel);
+HWY_NOINLINE void scan_boxes(const PlaneSet& planes, const Reader& given, const Course& course, Word* bits) {
     constexpr bool in_place = std::same_as<Reader, BoxColumnReader>; // the caller's own columns need no copy
     const Reader reader = given;
     Columns<run_size> columns;
@@ -105,17 +68,26 @@ HWY_NOINLINE void scan_boxes(const PlaneSet& planes, const Reader& given, std::s
         if constexpr (in_place) return reader.columns[column];
         return block(column);
     });
-    for_runs(first, count, bits, [&](std::size_t start) HWY_ATTR {
+    course.for_runs(bits, [&](const RunPlaces& run) HWY_ATTR {
         auto longest = hn::Zero(DU());
-        for (std::size_t i = 0; i < run_size; i += lanes) {
-            ahead.fetch(start + i);
-            const BoxLanes<D> box = reader.read(Run{start + i});
+        run.for_vectors(reader, [&](Run vector, std::size_t i) HWY_ATTR {
+            const BoxLanes<D> box = reader.read(vector);
             longest = hn::Max(longest, box.longest_side_bits());
             if constexpr (!in_place) block.store(box, i);
-        }
-        if (HWY_LIKELY(BoxLanes<D>::are_ordinary(longest))) return test.kept<run_size>(in_place ? start : 0);
-        return in_place ? test_any(planes, given, start, run_size) : test_any_boxes(planes, block, run_size);
+        });
+        if (HWY_LIKELY(BoxLanes<D>::are_ordinary(longest))) return test.kept<run_size>(in_place ? run.first : 0);
+        if constexpr (in_place) copy_run(given, run.first, run_size, block);
+        return test_any_boxes(planes, block, run_size);
     });
+}
+
+template <class Reader>
+HWY_INLINE void scan_with(const PlaneSet& planes, const Reader& reader, const Course& course, Word* bits) {
+    if constexpr (Reader::spheres) {
+        scan_spheres(planes, reader, course, bits);
+    } else {
+        scan_boxes(planes, reader, course, bits);
+    }
 }
 
 // For so few bounds that filling lanes with them costs more than it saves.
@@ -130,8 +102,7 @@ HWY_INLINE Word test_each(const PlaneSet& planes, const Bounds& bounds, std::siz
     return kept;
 }
 
-inline void scan(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count, Word* bits,
-                 const void* sequel) {
+inline void scan(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count, Word* bits) {
     if (count - 1 < 20 && bounds.layout == Bounds::Layout::structs && bounds.shape != Bounds::Shape::centered_box &&
         (reinterpret_cast<std::uintptr_t>(bounds.structs) | bounds.stride) % alignof(float) == 0) {
         bits[0] = bounds.shape == Bounds::Shape::sphere
@@ -139,14 +110,32 @@ inline void scan(const PlaneSet& planes, const Bounds& bounds, std::size_t first
                       : test_each<Box>(planes, bounds, first, count, test_box<Part::some>);
         return;
     }
-    with_reader(bounds, [&]<class Reader>(const Reader& reader) HWY_ATTR {
-        if (first + count < run_size || planes.slack != 0) {
-            for (std::size_t done = 0; done < count; done += run_size)
-                bits[done / run_size] = test_any(planes, reader, first + done, std::min(run_size, count - done));
-        } else if constexpr (Reader::spheres) {
-            scan_spheres(planes, reader, first, count, bits, sequel);
-        } else {
-            scan_boxes(planes, reader, first, count, bits, sequel);
-        }
+    // Columns and instances are several streams already, and wider structs are none.
+    const Course course(first, count,
+                        bounds.layout == Bounds::Layout::structs && bounds.stride <= 64 &&
+                            bounds.count * bounds.stride >= larger_than_cache);
+    with_reader(bounds, [&](const auto& reader) HWY_ATTR {
+        if (first + count >= run_size && planes.slack == 0) return scan_with(planes, reader, course, bits);
+        for (std::size_t done = 0; done < count; done += run_size)
+            bits[done / run_size] = test_any(planes, reader, first + done, std::min(run_size, count - done));
     });
+}
+
+inline void scan_movers(const PlaneSet& planes, const MoverBlocks& movers, std::size_t first, std::size_t count,
+                        Word* bits) {
+    if (planes.slack != 0 || count < run_size) {
+        for (std::size_t done = 0; done < count; done += block_size)
+            scan(planes, movers.bounds_of((first + done) / block_size), 0,
+                 std::min<std::size_t>(block_size, count - done), bits + done / run_size);
+        return;
+    }
+    // Blocks can be read to their ends.
+    const std::size_t words = words_for(count);
+    const Course course(first, words * run_size, movers.count / block_size * sizeof(Block) >= larger_than_cache);
+    if (movers.spheres) {
+        scan_with(planes, InBlocks<PackedSpheres>{movers.blocks, movers.count}, course, bits);
+    } else {
+        scan_with(planes, InBlocks<PackedBoxes>{movers.blocks, movers.count}, course, bits);
+    }
+    bits[words - 1] &= low_bits(count - (words - 1) * run_size);
 }

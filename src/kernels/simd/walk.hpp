@@ -78,7 +78,7 @@ HWY_INLINE Word whole_leaves(Word leaves) { return ((leaves & 15) * 0x0000200040
 HWY_NOINLINE void scan_cell(const PlaneSet& planes, const Cell& cell, CellBits& bits) {
     for (std::size_t index = 0; index < cell.block_count(); ++index) {
         const Block& block = *cell.blocks[index];
-        scan(planes, columns_of(block, cell.spheres), 0, block_size, bits[index].data(), nullptr);
+        scan(planes, columns_of(block, cell.spheres), 0, block_size, bits[index].data());
         for (std::size_t i = 0; i < bits[index].size(); ++i) bits[index][i] &= live_bits(block)[i];
     }
 }

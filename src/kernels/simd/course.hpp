@@ -1,0 +1,60 @@
+// The order in which a scan reads its bounds.
+
+// Memory delivers several streams at once faster than one. So each run of an array that is larger than the cache takes
+// a group from each of several places, and its bits are dealt back to where they belong.
+inline constexpr std::size_t stream_count = groups_in_run;
+// The processor is slow to notice a stream, so shorter ones lose.
+inline constexpr std::size_t least_stream_length = 256;
+// Enough objects ahead for memory to answer in time.
+inline constexpr std::size_t prefetch_distance = 256;
+inline constexpr std::size_t stream_prefetch_distance = 24;
+
+// Where the objects of one run lie.
+struct RunPlaces {
+    std::size_t first;
+    std::size_t pitch; // from one group to the next
+
+    // Calls visit(the objects of one vector, their position in the run).
+    template <class Reader, class Visit>
+    HWY_INLINE void for_vectors(const Reader& reader, Visit visit) const {
+        const std::size_t ahead = pitch == group_size ? prefetch_distance : stream_prefetch_distance;
+        for (std::size_t i = 0, group = first; i < run_size; i += group_size, group += pitch) {
+            for (std::size_t part = 0; part < group_size; part += lanes) {
+                // The processor follows columns well by itself.
+                if constexpr (!requires { reader.columns; }) reader.fetch(group + part + ahead);
+                visit(Run{group + part}, i + part);
+            }
+        }
+    }
+};
+
+class Course {
+public:
+    // `first` + `count` is a run's size at least.
+    HWY_INLINE Course(std::size_t first, std::size_t count, bool in_streams)
+        : first_(first), count_(count),
+          streamed_runs_(in_streams && count >= stream_count * least_stream_length ? count / run_size : 0) {}
+
+    // Sets the bits from test(places), which is called for whole runs only.
+    template <class Test>
+    HWY_INLINE void for_runs(Word* bits, Test test) const {
+        const auto [first, count, streamed_runs] = *this;
+        for (std::size_t run = 0; run * run_size < count; ++run) {
+            // The last run starts early and drops the bits that it repeats.
+            const std::size_t end = std::min((run + 1) * run_size, count);
+            const bool streamed = run < streamed_runs;
+            const Word word = test(streamed ? RunPlaces{first + run * group_size, streamed_runs * group_size}
+                                            : RunPlaces{first + end - run_size, group_size});
+            if (streamed) {
+                FRUSTA_UNROLL
+                for (std::size_t stream = 0; stream < stream_count; ++stream)
+                    set_group(bits, stream * streamed_runs + run, word >> stream * group_size);
+            } else {
+                bits[run] = word >> ((run + 1) * run_size - end);
+            }
+        }
+    }
+
+private:
+    std::size_t first_, count_, streamed_runs_;
+};
