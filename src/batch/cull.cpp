@@ -2,6 +2,7 @@
 
 #include "batch/results.hpp"
 #include "batch/rules.hpp"
+#include "geometry/extent.hpp"
 #include "kernels/kernels.hpp"
 
 #include <algorithm>
@@ -13,6 +14,8 @@ using namespace detail;
 namespace {
 
 using Form = Output::Form;
+
+constexpr std::size_t listed_size = stretch_size / 2;
 
 Status check_lengths(Views views, const Bounds& bounds, const CullOptions& options) {
     if (bounds.count > max_objects) return Status::too_many_objects;
@@ -45,8 +48,8 @@ void scan_in_chunks(const PlaneSet& planes, const Bounds& bounds, std::size_t fi
     for_pieces(bounds, first, end, stretch_size, [&](std::size_t start, std::size_t count) {
         StretchBits bits;
         kernels().scan(planes, bounds, start, count, bits.data());
-        for (std::size_t done = 0; done < count; done += chunk_size) {
-            const std::size_t size = std::min(chunk_size, count - done);
+        for (std::size_t done = 0; done < count; done += listed_size) {
+            const std::size_t size = std::min(listed_size, count - done);
             visit(start + done, size, std::span(bits).subspan(done / run_size, words_for(size)));
         }
     });
@@ -73,8 +76,7 @@ public:
                                report(task, 0, bounds_, start, start, count, bits);
                            });
         } else {
-            for_pieces(bounds_, first, end, chunk_size,
-                       [&](std::size_t start, std::size_t count) { cull_staged(task, start, count); });
+            cull_staged(task, first, end);
         }
     }
 
@@ -92,9 +94,9 @@ private:
     void report(std::uint32_t task, std::size_t view, const Bounds& source, std::size_t first, std::size_t index,
                 std::size_t count, std::span<Word> bits) const {
         if (!rules_[view].filter().thresholds.empty())
-            prefetch(rules_[view].filter().rules->lod.levels.data(), index + chunk_size, count);
+            prefetch(rules_[view].filter().rules->lod.levels.data(), index + count, count);
         keep_layers(view, index, count, bits);
-        std::array<std::uint32_t, chunk_size + list_padding> list;
+        std::array<std::uint32_t, listed_size + list_padding> list;
         const bool filtered = rules_[view].has_filter();
         std::size_t kept =
             kernels().list_indices(bits, static_cast<std::uint32_t>(filtered ? first : index), list.data());
@@ -106,17 +108,28 @@ private:
         results_.append(task, view, {list.data(), kept});
     }
 
-    void cull_staged(std::uint32_t task, std::size_t first, std::size_t count) const {
-        Stage stage;
-        const Bounds staged = kernels().stage(bounds_, first, count, stage);
-        for (std::size_t view = 0; view < views_.size(); ++view) {
-            // Memory delivers the next chunk while the views work on this one.
-            const std::size_t share = chunk_size / views_.size();
-            kernels().fetch(bounds_, first + count + view * share, share);
-            std::array<Word, words_for(chunk_size)> bits;
-            kernels().scan(planes(view), staged, 0, count, bits.data());
-            report(task, view, staged, 0, first, count, std::span(bits).first(words_for(count)));
-        }
+    // Neighbours in an array are mostly neighbours in space, so the box around a chunk settles most views.
+    void cull_staged(std::uint32_t task, std::size_t first, std::size_t end) const {
+        std::size_t in_vain = 0; // chunks since that last helped
+        for_pieces(bounds_, first, end, chunk_size, [&](std::size_t start, std::size_t count) {
+            Stage stage;
+            const Bounds staged = kernels().stage(bounds_, start, count, stage);
+            const bool with_box = count == chunk_size && (in_vain < 2 || in_vain % 16 == 0);
+            const Box box = with_box ? kernels().box_of_staged(staged) : unknown_box;
+            ++in_vain;
+            for (std::size_t view = 0; view < views_.size(); ++view) {
+                // Memory delivers the next chunk while the views work on this one.
+                const std::size_t share = chunk_size / views_.size();
+                kernels().fetch(bounds_, start + count + view * share, share);
+                const Containment containment = with_box ? views_.frustum(view).classify(box) : Containment::partial;
+                if (containment != Containment::partial) in_vain = 0;
+                if (containment == Containment::outside) continue;
+                std::array<Word, words_for(chunk_size)> bits;
+                bits.fill(~Word{0});
+                if (containment == Containment::partial) kernels().scan(planes(view), staged, 0, count, bits.data());
+                report(task, view, staged, 0, start, count, std::span(bits).first(words_for(count)));
+            }
+        });
     }
 
     Views views_;
@@ -146,7 +159,7 @@ std::size_t cull_plainly(const PlaneSet& planes, const Bounds& bounds, std::span
         const std::span room = indices.subspan(std::min(kept, indices.size()));
         const bool fits =
             count + list_padding <= room.size() || kernels().count_bits(bits) + list_padding <= room.size();
-        std::array<std::uint32_t, chunk_size + list_padding> spare;
+        std::array<std::uint32_t, listed_size + list_padding> spare;
         const std::size_t listed =
             kernels().list_indices(bits, static_cast<std::uint32_t>(first), fits ? room.data() : spare.data());
         if (!fits) std::copy_n(spare.begin(), std::min(listed, room.size()), room.begin());

@@ -66,6 +66,7 @@ constexpr Kernels table = {
     .count_bits = count_bits,
     .fetch = fetch,
     .stage = stage,
+    .box_of_staged = box_of_staged,
     .stream = stream,
     .filter = filter,
     .measure = measure,

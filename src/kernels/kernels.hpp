@@ -106,6 +106,8 @@ struct Kernels {
     void (*fetch)(const Bounds& bounds, std::size_t first, std::size_t count);
     // Copies at most chunk_size bounds, and returns them as spheres or boxes in columns.
     Bounds (*stage)(const Bounds& bounds, std::size_t first, std::size_t count, Stage& stage);
+    // Holds them as the planes judge them. It is unknown if any is swapped, infinite, empty or NaN.
+    Box (*box_of_staged)(const Bounds& staged);
 
     // Copies whole cache lines without reading the old ones. hwy::FlushStream() has to follow.
     void (*stream)(const void* from, std::size_t floats, float* to);

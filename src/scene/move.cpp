@@ -99,6 +99,20 @@ std::size_t write_scattered(SceneState& scene, std::span<const Handle> rest, con
     return count;
 }
 
+// Asks memory for what checking a later group will read, if the movers there are in a row too.
+void fetch_for_rows(const SceneState& scene, std::span<const Handle> rest) {
+    if (rest.size() <= 4 * group_size) return;
+    prefetch(rest.data(), 6 * group_size * sizeof(Handle), group_size * sizeof(Handle));
+    scene.fetch_slot(rest[4 * group_size]);
+    if (const Slot* slot = scene.slots.find(rest[2 * group_size])) {
+        const Block& block = scene.pool.block_at(slot->place);
+        const std::uint32_t first = slot->place % block_size;
+        prefetch(&block.slots[first], 0, group_size * sizeof(std::uint32_t));
+        prefetch(&block.notes.generations[first], 0, group_size * sizeof(std::uint16_t));
+        prefetch(&block.notes.moved[first], 0, group_size);
+    }
+}
+
 // Writes some bounds from the first on, which is a mover's, and returns how many.
 template <class Bound>
 std::size_t move_group(SceneState& scene, std::span<const Handle> rest, const Bound* bounds, bool past_cache) {
@@ -106,8 +120,7 @@ std::size_t move_group(SceneState& scene, std::span<const Handle> rest, const Bo
     Block& block = scene.pool.block_at(place);
     const std::uint32_t first = place % block_size;
     const auto row = rest.first(std::min(rest.size(), group_size - first % group_size));
-    if (rest.size() > row.size()) scene.fetch_slot(rest[row.size()]);
-    prefetch(rest.data(), 3 * group_size * sizeof(Handle), group_size * sizeof(Handle));
+    fetch_for_rows(scene, rest);
     if (!Movers::have_handles(block, first, row)) return write_scattered(scene, rest, bounds);
     write_row(block, first, std::span(bounds, row.size()), scene.frame, past_cache);
     return row.size();

@@ -64,6 +64,20 @@ struct BoxLanes {
         return hn::AllTrue(bits, hn::Eq(hn::Max(longest_side_bits, limit), limit));
     }
 
+    HWY_INLINE void include(const BoxLanes& other) {
+        FRUSTA_UNROLL
+        for (std::size_t i = 0; i < 3; ++i) {
+            values[i] = hn::Min(values[i], other.values[i]);
+            values[i + 3] = hn::Max(values[i + 3], other.values[i + 3]);
+        }
+    }
+
+    HWY_INLINE Box around_lanes() const {
+        const auto least = [this](std::size_t i) HWY_ATTR { return hn::GetLane(hn::MinOfLanes(Tag(), values[i])); };
+        const auto most = [this](std::size_t i) HWY_ATTR { return hn::GetLane(hn::MaxOfLanes(Tag(), values[i])); };
+        return {{least(0), least(1), least(2)}, {most(3), most(4), most(5)}};
+    }
+
     HWY_INLINE auto is_empty() const {
         const auto infinite = hn::Set(Tag(), infinity);
         auto empty = hn::Eq(infinite, infinite);

@@ -21,18 +21,13 @@ HWY_INLINE void for_points(Strided<Vec3> points, Visit visit) {
 
 inline Box box_of_points(Strided<Vec3> points) {
     const V infinite = hn::Set(D(), infinity);
-    std::array<V, 3> low = {infinite, infinite, infinite};
-    std::array<V, 3> high = {hn::Neg(infinite), hn::Neg(infinite), hn::Neg(infinite)};
+    BoxLanes<D> box = {{infinite, infinite, infinite, hn::Neg(infinite), hn::Neg(infinite), hn::Neg(infinite)}};
     V sizes = hn::Zero(D()); // NaN only if a coordinate is
     for_points(points, [&](V x, V y, V z, std::size_t /*first*/) HWY_ATTR {
-        low = {hn::Min(low[0], x), hn::Min(low[1], y), hn::Min(low[2], z)};
-        high = {hn::Max(high[0], x), hn::Max(high[1], y), hn::Max(high[2], z)};
+        box.include({{x, y, z, x, y, z}});
         sizes = hn::Add(sizes, manhattan(D(), x, y, z));
     });
-    if (!hn::AllFalse(D(), hn::IsNaN(sizes))) return unknown_box;
-    const auto least = [](V v) HWY_ATTR { return hn::GetLane(hn::MinOfLanes(D(), v)); };
-    const auto most = [](V v) HWY_ATTR { return hn::GetLane(hn::MaxOfLanes(D(), v)); };
-    return {{least(low[0]), least(low[1]), least(low[2])}, {most(high[0]), most(high[1]), most(high[2])}};
+    return hn::AllFalse(D(), hn::IsNaN(sizes)) ? box.around_lanes() : unknown_box;
 }
 
 inline std::size_t farthest_point(Strided<Vec3> points, Vec3 center, Vec3 scale) {

@@ -94,6 +94,31 @@ inline Bounds stage(const Bounds& bounds, std::size_t first, std::size_t count, 
     return staged;
 }
 
+template <class Reader>
+HWY_INLINE Box box_around(const Reader& reader, std::size_t count) {
+    const auto box_at = [&reader](std::size_t first) HWY_ATTR {
+        const auto bound = reader.read(Run{first});
+        if constexpr (Reader::spheres) {
+            return from_centered({{bound.x, bound.y, bound.z, bound.radius, bound.radius, bound.radius}});
+        } else {
+            return bound;
+        }
+    };
+    BoxLanes<D> all = box_at(0);
+    auto longest = hn::Zero(DU());
+    for (std::size_t first = 0; first < count; first += lanes) {
+        const BoxLanes<D> box = box_at(first);
+        longest = hn::Max(longest, box.longest_side_bits());
+        all.include(box);
+    }
+    return BoxLanes<D>::are_ordinary(longest) ? all.around_lanes() : unknown_box;
+}
+
+inline Box box_of_staged(const Bounds& staged) {
+    return staged.shape == Bounds::Shape::sphere ? box_around(SphereColumnReader{{staged.columns}}, staged.count)
+                                                 : box_around(BoxColumnReader{{staged.columns}}, staged.count);
+}
+
 inline void stream(const void* from, std::size_t floats, float* to) {
     for (std::size_t i = 0; i < floats; i += lanes)
         hn::Stream(hn::LoadU(D(), static_cast<const float*>(from) + i), D(), to + i);
