@@ -1,8 +1,10 @@
 add_library(frusta
   batch/cull.cpp
+  batch/deform.cpp
   batch/explain.cpp
   batch/fit.cpp
   batch/index_list.cpp
+  batch/reporter.cpp
   batch/results.cpp
   batch/rules.cpp
   batch/single.cpp
@@ -13,7 +15,6 @@ add_library(frusta
   c/single.cpp
   c/status.cpp
   geometry/camera.cpp
-  geometry/deform.cpp
   geometry/edges.cpp
   geometry/exact.cpp
   geometry/hull.cpp

@@ -1,7 +1,7 @@
 #include "frusta/cull.hpp"
 
+#include "batch/reporter.hpp"
 #include "batch/results.hpp"
-#include "batch/rules.hpp"
 #include "geometry/extent.hpp"
 #include "kernels/kernels.hpp"
 
@@ -14,8 +14,6 @@ using namespace detail;
 namespace {
 
 using Form = Output::Form;
-
-constexpr std::size_t listed_size = stretch_size / 2;
 
 Status check_lengths(Views views, const Bounds& bounds, const CullOptions& options) {
     if (bounds.count > max_objects) return Status::too_many_objects;
@@ -42,14 +40,14 @@ void for_pieces(const Bounds& bounds, std::size_t first, std::size_t end, std::s
         visit(first, std::min(count, end - first));
 }
 
-// Calls visit(first, count, bits) for each chunk, with a bit for each bound that passes the planes.
+// Calls visit(first, count, bits) for pieces of up to report_size, with a bit for each bound that passes the planes.
 template <class Visit>
-void scan_in_chunks(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t end, Visit visit) {
+void scan_in_pieces(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t end, Visit visit) {
     for_pieces(bounds, first, end, stretch_size, [&](std::size_t start, std::size_t count) {
         StretchBits bits;
         kernels().scan(planes, bounds, start, count, bits.data());
-        for (std::size_t done = 0; done < count; done += listed_size) {
-            const std::size_t size = std::min(listed_size, count - done);
+        for (std::size_t done = 0; done < count; done += report_size) {
+            const std::size_t size = std::min(report_size, count - done);
             visit(start + done, size, std::span(bits).subspan(done / run_size, words_for(size)));
         }
     });
@@ -59,21 +57,20 @@ void scan_in_chunks(const PlaneSet& planes, const Bounds& bounds, std::size_t fi
 class Pass {
 public:
     Pass(Views views, const Bounds& bounds, const Output& output, const CullOptions& options, Results& results)
-        : views_(views), bounds_(bounds), output_(output), layers_(options.layers), results_(results) {
-        for (std::size_t view = 0; view < views.size(); ++view) rules_[view] = {views.frustum(view), views.rules(view)};
-    }
+        : views_(views), bounds_(bounds), output_(output), layers_(options.layers), results_(results),
+          reporter_(views, results) {}
 
     void run(std::uint32_t task, std::size_t first, std::size_t end) const {
         if (output_.form == Form::bit_mask && output_.words.size() >= words_for(bounds_.count) &&
-            !rules_[0].has_filter()) {
+            !reporter_.has_filter(0)) {
             const std::span<Word> bits = output_.words.subspan(first / run_size, words_for(end - first));
             kernels().scan(planes(0), bounds_, first, end - first, bits.data());
-            keep_layers(0, first, end - first, bits);
+            reporter_.keep_layers(0, layers(first, end - first), bits);
             results_.count(task, 0, kernels().count_bits(bits));
         } else if (views_.size() == 1) {
-            scan_in_chunks(planes(0), bounds_, first, end,
+            scan_in_pieces(planes(0), bounds_, first, end,
                            [&](std::size_t start, std::size_t count, std::span<Word> bits) {
-                               report(task, 0, bounds_, start, start, count, bits);
+                               reporter_.report(task, 0, {{&bounds_, 0, nullptr}, start, bits, layers(start, count)});
                            });
         } else {
             cull_staged(task, first, end);
@@ -83,29 +80,9 @@ public:
 private:
     const PlaneSet& planes(std::size_t view) const { return views_.frustum(view).culling_planes(); }
 
-    void keep_layers(std::size_t view, std::size_t first, std::size_t count, std::span<Word> bits) const {
-        rules_[view].keep_layers(
-            layers_.count == 0 ? layers_
-                               : Strided<std::uint32_t>(layers_.data + first * layers_.stride, count, layers_.stride),
-            bits);
-    }
-
-    // The bits are those of `source` from `first` on, which is the caller's bound `index`.
-    void report(std::uint32_t task, std::size_t view, const Bounds& source, std::size_t first, std::size_t index,
-                std::size_t count, std::span<Word> bits) const {
-        if (!rules_[view].filter().thresholds.empty())
-            prefetch(rules_[view].filter().rules->lod.levels.data(), index + count, count);
-        keep_layers(view, index, count, bits);
-        std::array<std::uint32_t, listed_size + list_padding> list;
-        const bool filtered = rules_[view].has_filter();
-        std::size_t kept =
-            kernels().list_indices(bits, static_cast<std::uint32_t>(filtered ? first : index), list.data());
-        if (filtered) {
-            const auto shift = static_cast<std::uint32_t>(index - first);
-            kept = rules_[view].narrow({&source, shift, nullptr, results_.overflow(task)}, list.data(), kept);
-            for (std::size_t i = 0; i < kept && shift != 0; ++i) list[i] += shift;
-        }
-        results_.append(task, view, {list.data(), kept});
+    Strided<std::uint32_t> layers(std::size_t first, std::size_t count) const {
+        if (layers_.count == 0) return {};
+        return {layers_.data + first * layers_.stride, count, layers_.stride};
     }
 
     // Neighbours in an array are mostly neighbours in space, so the box around a chunk settles most views.
@@ -127,7 +104,9 @@ private:
                 std::array<Word, words_for(chunk_size)> bits;
                 bits.fill(~Word{0});
                 if (containment == Containment::partial) kernels().scan(planes(view), staged, 0, count, bits.data());
-                report(task, view, staged, 0, start, count, std::span(bits).first(words_for(count)));
+                reporter_.report(
+                    task, view,
+                    {{&staged, start, nullptr}, 0, std::span(bits).first(words_for(count)), layers(start, count)});
             }
         });
     }
@@ -137,10 +116,10 @@ private:
     const Output& output_;
     Strided<std::uint32_t> layers_;
     Results& results_;
-    std::array<RuleSet, max_views> rules_;
+    Reporter reporter_;
 };
 
-CullResult cull_in_chunks(Views views, const Bounds& bounds, const Output& output, const CullOptions& options) {
+CullResult cull_in_tasks(Views views, const Bounds& bounds, const Output& output, const CullOptions& options) {
     const std::uint32_t tasks = task_count(bounds.count, output, options.parallel);
     std::array<std::size_t, max_tasks + 1> starts;
     // No two tasks share a word of a bit mask.
@@ -155,11 +134,11 @@ CullResult cull_in_chunks(Views views, const Bounds& bounds, const Output& outpu
 // One frustum and no rules. Returns how many it keeps, and writes those that fit.
 std::size_t cull_plainly(const PlaneSet& planes, const Bounds& bounds, std::span<std::uint32_t> indices) {
     std::size_t kept = 0;
-    scan_in_chunks(planes, bounds, 0, bounds.count, [&](std::size_t first, std::size_t count, std::span<Word> bits) {
+    scan_in_pieces(planes, bounds, 0, bounds.count, [&](std::size_t first, std::size_t count, std::span<Word> bits) {
         const std::span room = indices.subspan(std::min(kept, indices.size()));
         const bool fits =
             count + list_padding <= room.size() || kernels().count_bits(bits) + list_padding <= room.size();
-        std::array<std::uint32_t, listed_size + list_padding> spare;
+        std::array<std::uint32_t, report_size + list_padding> spare;
         const std::size_t listed =
             kernels().list_indices(bits, static_cast<std::uint32_t>(first), fits ? room.data() : spare.data());
         if (!fits) std::copy_n(spare.begin(), std::min(listed, room.size()), room.begin());
@@ -174,7 +153,7 @@ CullResult cull(Views views, const Bounds& bounds, const Output& output, const C
     if (const Status status = check(views, output); status != Status::ok) return {status};
     if (const Status status = check_lengths(views, bounds, options); status != Status::ok) return {status};
     if (output.lists.size() + output.buffers.size() != 1 || views.rules(0) != nullptr || options.parallel)
-        return cull_in_chunks(views, bounds, output, options);
+        return cull_in_tasks(views, bounds, output, options);
 
     const PlaneSet& planes = views.frustum(0).culling_planes();
     if (output.form == Form::buffers) {

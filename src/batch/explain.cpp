@@ -43,10 +43,11 @@ Verdict judge(const Frustum& frustum, const Bound& bound, const Rules& rules, st
     measured.exact = false;
     measured.lod = {};
     const Bounds one = std::span(&bound, 1);
-    const RuleSet rule_set(frustum, &measured);
+    const Filter filter = filter_for(frustum, &measured);
     std::array<std::uint32_t, 1 + list_padding> list = {};
-    if (rule_set.narrow({&one, 0, nullptr, nullptr}, list.data(), 1) == 0) {
-        const Measures measures = kernels().measure(rule_set.filter(), one);
+    bool no_levels = false;
+    if (filter.measures && kernels().filter(filter, {&one, 0, nullptr}, list.data(), 1, no_levels) == 0) {
+        const Measures measures = kernels().measure(filter, one);
         if (measures.nearest > rules.max_distance)
             return {Reason::too_far, {}, {}, measures.nearest - rules.max_distance};
         if (measures.farthest < rules.min_distance)

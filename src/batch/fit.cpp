@@ -57,10 +57,13 @@ Support including(const Support& support, DVec3 point) {
         for (std::size_t i = 0; i < support.count; ++i)
             if ((subset >> i & 1U) != 0) candidate.points[candidate.count++] = support.points[i];
         candidate.center = circumcenter(candidate);
-        candidate.radius = length(point - candidate.center);
+        const auto squared_distance = [&](DVec3 to) { return dot(to - candidate.center, to - candidate.center); };
+        double squared = squared_distance(point);
         for (std::size_t i = 0; i < support.count; ++i)
-            candidate.radius = std::max(candidate.radius, length(support.points[i] - candidate.center));
-        if (candidate.radius < best.radius) best = candidate;
+            squared = std::max(squared, squared_distance(support.points[i]));
+        if (!(squared < best.radius * best.radius)) continue;
+        best = candidate;
+        best.radius = std::sqrt(squared);
     }
     return best;
 }

@@ -28,7 +28,7 @@ public:
     void count(std::uint32_t task, std::size_t view, std::size_t kept) {
         tasks_[task].counts[view] += static_cast<std::uint32_t>(kept);
     }
-    bool* overflow(std::uint32_t task) { return &tasks_[task].overflow; }
+    bool& overflow(std::uint32_t task) { return tasks_[task].overflow; }
 
     CullResult finish();
 

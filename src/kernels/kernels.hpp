@@ -77,7 +77,6 @@ struct Subjects {
     const Bounds* bounds;
     std::size_t first_index;  // levels of detail are indexed from this,
     const std::uint32_t* ids; // or by these, if set
-    bool* level_missing;      // set if one lies past the end of the levels
 };
 
 struct Kernels {
@@ -113,11 +112,13 @@ struct Kernels {
     void (*stream)(const void* from, std::size_t floats, float* to);
 
     // Narrows a list in place to what the exact test and the distance and size rules keep, and sets their levels.
-    std::size_t (*filter)(const Filter& filter, const Subjects& subjects, std::uint32_t* indices, std::size_t count);
+    // The list needs its padding. `level_missing` is set if an object lies past the end of the levels.
+    std::size_t (*filter)(const Filter& filter, const Subjects& subjects, std::uint32_t* indices, std::size_t count,
+                          bool& level_missing);
     Measures (*measure)(const Filter& filter, const Bounds& one_bound);
 
-    // Returns the children in view, among `children`, and sets the planes that each crosses.
-    std::uint32_t (*open_node)(const PlaneSet& planes, const Node& node, std::uint32_t children, PlaneMasks& crossed);
+    // Returns the children in view, among `children`, and if there are any, which of them each plane crosses.
+    std::uint32_t (*open_node)(const PlaneSet& planes, const Node& node, std::uint32_t children, Crossings& crossings);
     // Tests a cell against the planes that it crosses. Returns the blocks in view, and sets the bits of those only.
     std::uint32_t (*walk_cell)(const PlaneSet& planes, const Cell& cell, std::uint32_t crossed, CellBits& bits);
 

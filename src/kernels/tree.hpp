@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frusta/bounds.hpp"
+#include "frusta/volume.hpp"
 
 #include <algorithm>
 #include <array>
@@ -14,8 +15,8 @@ inline constexpr std::uint32_t fan = 16;
 inline constexpr std::uint32_t block_size = fan * fan;
 inline constexpr std::uint32_t cell_size = fan * block_size;
 
-// One bit for each plane of a volume, for each child of a node.
-using PlaneMasks = std::array<std::uint32_t, fan>;
+// For each plane of a volume, a bit for each child of a node that it crosses.
+using Crossings = std::array<std::uint32_t, max_planes>;
 
 // The boxes of 16 children, in columns in the order of a Box's floats. All are finite.
 struct alignas(64) Node {

@@ -1,6 +1,6 @@
 // A scene is culled in parts, always in the same order: its cells, then its blocks of movers.
+#include "batch/reporter.hpp"
 #include "batch/results.hpp"
-#include "batch/rules.hpp"
 #include "frusta/scene.hpp"
 #include "geometry/parts.hpp"
 #include "geometry/vector.hpp"
@@ -32,16 +32,19 @@ void for_resting(const SceneState& scene, const PlaneSet& planes, Range parts, V
     for (std::size_t base = parts.first / fan * fan; base < end; base += fan) {
         const std::uint32_t from_first = ~0U << (std::max(parts.first, base) - base);
         const std::uint32_t before_end = (1U << std::min<std::size_t>(end - base, fan)) - 1;
-        PlaneMasks crossed;
+        Crossings crossings;
         std::uint32_t in_view =
-            kernels().open_node(planes, scene.tree.top_node(base / fan), from_first & before_end, crossed);
+            kernels().open_node(planes, scene.tree.top_node(base / fan), from_first & before_end, crossings);
         while (in_view != 0) {
             const std::size_t child = take_lowest(in_view);
             const Cell& cell = cells[base + child];
             if (in_view != 0)
                 prefetch(&cells[base + static_cast<std::size_t>(std::countr_zero(in_view))], 0, sizeof(Cell));
+            std::uint32_t crossed = 0;
+            for (std::uint32_t plane = 0; plane < planes.count; ++plane)
+                crossed |= (crossings[plane] >> child & 1U) << plane;
             CellBits bits;
-            for (std::uint32_t blocks = kernels().walk_cell(planes, cell, crossed[child], bits); blocks != 0;) {
+            for (std::uint32_t blocks = kernels().walk_cell(planes, cell, crossed, bits); blocks != 0;) {
                 const std::size_t block = take_lowest(blocks);
                 if (blocks != 0) prefetch(&cell.blocks[std::countr_zero(blocks)]->ids, 0, sizeof(Block::ids));
                 visit(*cell.blocks[block], cell.spheres, std::span(bits[block]));
@@ -106,52 +109,27 @@ std::optional<PlaneSet> planes_within_distance(const Frustum& frustum, const Rul
 }
 
 // Any views, rules and output, over a range of the parts.
-class Pass {
-public:
-    Pass(const SceneState& scene, Views views, Results& results) : scene_(scene), views_(views), results_(results) {
-        for (std::size_t view = 0; view < views.size(); ++view) rules_[view] = {views.frustum(view), views.rules(view)};
+void cull_parts(const SceneState& scene, Views views, const Reporter& reporter, std::uint32_t task, Range parts) {
+    const auto report = [&](std::size_t view, const Block& block, const Bounds& bounds, std::span<Word> bits) {
+        const Strided<std::uint32_t> layers(block.layers, scene.pool.has_layers() ? bounds.count : 0);
+        reporter.report(task, view, {{&bounds, 0, block.ids.data()}, 0, bits, layers});
+    };
+    for (std::size_t view = 0; view < views.size(); ++view) {
+        const auto nearer = planes_within_distance(views.frustum(view), views.rules(view));
+        for_resting(scene, nearer ? *nearer : views.frustum(view).culling_planes(), parts,
+                    [&](const Block& block, bool spheres, std::span<Word> bits) {
+                        report(view, block, columns_of(block, spheres), bits);
+                    });
     }
-
-    void run(std::uint32_t task, Range parts) const {
-        for (std::size_t view = 0; view < views_.size(); ++view) {
-            const auto nearer = planes_within_distance(views_.frustum(view), views_.rules(view));
-            for_resting(scene_, nearer ? *nearer : views_.frustum(view).culling_planes(), parts,
-                        [&](const Block& block, bool spheres, std::span<Word> bits) {
-                            report(task, view, block, columns_of(block, spheres), bits);
-                        });
-        }
-        // Each block is read from memory once, for all the views.
-        for_movers(scene_, parts, [&](const MoverStretch& stretch) {
-            for (std::size_t view = 0; view < views_.size(); ++view)
-                stretch.for_blocks(views_.frustum(view).culling_planes(),
-                                   [&](const Block& block, std::size_t index, std::span<Word> bits) {
-                                       report(task, view, block, stretch.movers.bounds_of(index), bits);
-                                   });
-        });
-    }
-
-private:
-    void report(std::uint32_t task, std::size_t view, const Block& block, const Bounds& bounds,
-                std::span<Word> bits) const {
-        const RuleSet& rules = rules_[view];
-        rules.keep_layers({block.layers, scene_.pool.has_layers() ? bounds.count : 0}, bits);
-        std::array<std::uint32_t, block_size + list_padding> list;
-        std::size_t kept = 0;
-        if (rules.has_filter()) {
-            kept = kernels().list_indices(bits, 0, list.data());
-            kept = rules.narrow({&bounds, 0, block.ids.data(), results_.overflow(task)}, list.data(), kept);
-            for (std::size_t i = 0; i < kept; ++i) list[i] = block.ids[list[i]];
-        } else {
-            kept = kernels().list_ids(bits, block.ids.data(), list.data());
-        }
-        results_.append(task, view, {list.data(), kept});
-    }
-
-    const SceneState& scene_;
-    Views views_;
-    Results& results_;
-    std::array<RuleSet, max_views> rules_;
-};
+    // Each stretch is read from memory once, for all the views.
+    for_movers(scene, parts, [&](const MoverStretch& stretch) {
+        for (std::size_t view = 0; view < views.size(); ++view)
+            stretch.for_blocks(views.frustum(view).culling_planes(),
+                               [&](const Block& block, std::size_t index, std::span<Word> bits) {
+                                   report(view, block, stretch.movers.bounds_of(index), bits);
+                               });
+    });
+}
 
 CullResult cull_in_parts(const SceneState& scene, Views views, const Output& output, const ParallelFor& parallel) {
     // Any task may hold any id, so tasks cannot share masks.
@@ -179,9 +157,9 @@ CullResult cull_in_parts(const SceneState& scene, Views views, const Output& out
     first_parts[task] = part_count(scene);
 
     Results results(output, views.size(), {starts.data(), task + 1});
-    const Pass pass(scene, views, results);
+    const Reporter reporter(views, results);
     parallel.for_each(task, [&](std::uint32_t index) {
-        pass.run(index, {first_parts[index], first_parts[index + 1]});
+        cull_parts(scene, views, reporter, index, {first_parts[index], first_parts[index + 1]});
     });
     return results.finish();
 }

@@ -166,6 +166,34 @@ TEST(Batch, JudgesEachInstanceAtItsOwnPlace) {
     check(Sphere{{1, 0, -1}, 1});
 }
 
+// In such an order, many views settle whole chunks at once.
+template <class Bound>
+void expect_each_view_as_alone(std::vector<Bound> bounds, const Bound& odd_one) {
+    std::ranges::sort(bounds, {}, [](const Bound& bound) { return Strided<float>(&bound, 1)[0]; });
+    for (const std::size_t i : {3000, 17000}) std::memset(&bounds[i], 0xff, sizeof(float)); // a NaN
+    for (const std::size_t i : {5000, 15000}) bounds[i] = odd_one;
+    const std::array views = {
+        View{Rig{.eye = {-3000, 0, 0}, .direction = {1, 0, 0}, .far_distance = 3000}.frustum()},
+        View{Rig{.eye = {3000, 0, 0}, .direction = {-1, 0, 0}, .far_distance = 3050}.frustum(), {.max_distance = 2950}},
+        View{Rig{.far_distance = 20}.frustum()}};
+    for_each_instruction_set([&](const std::string& set) {
+        std::array<IndexList, 3> together;
+        cull(views, bounds, together);
+        for (std::size_t i = 0; i < views.size(); ++i) {
+            IndexList alone;
+            cull(views[i], bounds, alone);
+            EXPECT_GT(alone.size(), 4U);
+            EXPECT_EQ(to_vector(together[i]), to_vector(alone)) << set << ", view " << i;
+        }
+    });
+}
+
+TEST(Batch, KeepsTheSameForManyViewsWhereNeighboursLieTogether) {
+    expect_each_view_as_alone(random_spheres(20003, 100, 1, 1), {{0, 0, 500}, -1000});
+    expect_each_view_as_alone(random_boxes(20003, 100, 1, 2), Box::empty());
+    expect_each_view_as_alone(random_boxes(20003, 100, 1, 3), {{90, 1, -9}, {-90, -1, -11}});
+}
+
 TEST(Batch, TakesAnyContiguousRange) {
     struct Pool {
         std::array<Sphere, 2> spheres = {{{{0, 0, 10}, 1}, {{0, 0, -10}, 1}}};

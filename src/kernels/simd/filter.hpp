@@ -123,7 +123,7 @@ inline std::uint64_t off_corners(const Filter& filter, bool spheres, ColumnBlock
 }
 
 HWY_INLINE void set_levels(std::span<std::uint8_t> levels, const Subjects& subjects, const std::uint32_t* indices,
-                           std::uint64_t kept, const Judgement& judgement) {
+                           std::uint64_t kept, const Judgement& judgement, bool& level_missing) {
     const std::uint32_t* const ids = subjects.ids;
     const std::size_t first_index = subjects.first_index;
     while (kept != 0) {
@@ -135,12 +135,13 @@ HWY_INLINE void set_levels(std::span<std::uint8_t> levels, const Subjects& subje
                 std::max(std::min(before, judgement.coarsest_level[i]), judgement.finest_level[i]);
             if (HWY_UNLIKELY(level != before)) levels[object] = static_cast<std::uint8_t>(level);
         } else {
-            *subjects.level_missing = true;
+            level_missing = true;
         }
     }
 }
 
-inline std::size_t filter(const Filter& filter, const Subjects& subjects, std::uint32_t* indices, std::size_t count) {
+inline std::size_t filter(const Filter& filter, const Subjects& subjects, std::uint32_t* indices, std::size_t count,
+                          bool& level_missing) {
     if (count == 0) return 0;
     std::fill_n(indices + count, list_padding, indices[count - 1]);
     const bool spheres = subjects.bounds->shape == Bounds::Shape::sphere;
@@ -159,7 +160,8 @@ inline std::size_t filter(const Filter& filter, const Subjects& subjects, std::u
         }
         std::uint64_t kept = ~judgement.dropped & low_bits(size);
         kept &= ~off_corners(filter, spheres, block, kept & judgement.center_outside);
-        if (!filter.thresholds.empty()) set_levels(filter.rules->lod.levels, subjects, indices + done, kept, judgement);
+        if (!filter.thresholds.empty())
+            set_levels(filter.rules->lod.levels, subjects, indices + done, kept, judgement, level_missing);
         for (std::size_t i = 0; i < size; i += lanes)
             next = append_values(hn::LoadU(DU(), indices + done + i), kept >> i, next);
     }

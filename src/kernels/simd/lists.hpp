@@ -15,6 +15,13 @@ HWY_INLINE std::uint32_t* append_values(hn::Vec<DU> values, std::uint64_t bits, 
     return list + hwy::PopCount(bits);
 }
 
+// Appends start + i for each set bit i, of `lanes` bits.
+HWY_INLINE std::uint32_t* append_indices(hn::Vec<DU> start, std::uint64_t bits, std::uint32_t* list) {
+    if constexpr (lanes > 8) return append_values(hn::Add(start, hn::Iota(DU(), 0)), bits, list);
+    hn::StoreU(hn::Add(start, hn::Load(DU(), set_bit_positions[static_cast<std::size_t>(bits)].data())), DU(), list);
+    return list + hwy::PopCount(bits);
+}
+
 // A bit for each group with any bit set, of as many as a word can tell.
 HWY_INLINE Word occupied_groups(const Word* bits, std::size_t groups) {
     const hn::CappedTag<GroupBits, 16> tag;
@@ -67,13 +74,9 @@ HWY_INLINE std::size_t list_groups(std::span<const Word> bits, std::uint32_t fir
 }
 
 inline std::size_t list_indices(std::span<const Word> bits, std::uint32_t first, std::uint32_t* list) {
-    return list_groups(
-        bits, first, list, [](Word some, std::size_t /*offset*/, hn::Vec<DU> start, std::uint32_t* next) HWY_ATTR {
-            if constexpr (lanes > 8) return append_values(hn::Add(start, hn::Iota(DU(), 0)), some, next);
-            hn::StoreU(hn::Add(start, hn::Load(DU(), set_bit_positions[static_cast<std::size_t>(some)].data())), DU(),
-                       next);
-            return next + hwy::PopCount(some);
-        });
+    return list_groups(bits, first, list,
+                       [](Word some, std::size_t /*offset*/, hn::Vec<DU> start, std::uint32_t* next)
+                           HWY_ATTR { return append_indices(start, some, next); });
 }
 
 inline std::size_t list_ids(std::span<const Word> bits, const std::uint32_t* ids, std::uint32_t* list) {

@@ -147,25 +147,16 @@ struct CornerColumns {
     }
 };
 
-// `column(i)` points to the i-th float of the boxes.
-template <class Column>
-HWY_INLINE CornerColumns least_corner(const PlaneSet& planes, std::size_t plane, Column column) {
-    const auto& choice = planes.least_corner[plane];
-    return {column(choice[0]), column(choice[1]), column(choice[2])};
-}
-
-template <class Column>
-HWY_INLINE CornerColumns greatest_corner(const PlaneSet& planes, std::size_t plane, Column column) {
-    const auto& choice = planes.least_corner[plane];
-    return {column(3 - choice[0]), column(5 - choice[1]), column(7 - choice[2])};
-}
-
 // Ordinary boxes in columns, against all the planes.
 class BoxTest {
 public:
+    // `column(i)` points to the i-th float of the boxes.
     template <class Column>
     HWY_INLINE BoxTest(const PlaneSet& planes, Column column) : planes_(planes), count_(std::max(planes.count, 1U)) {
-        for (std::size_t i = 0; i < count_; ++i) corners_[i] = least_corner(planes, i, column);
+        for (std::size_t i = 0; i < count_; ++i) {
+            const auto& choice = planes.least_corner[i];
+            corners_[i] = {column(choice[0]), column(choice[1]), column(choice[2])};
+        }
     }
 
     // A bit for each of Count boxes, from `first` on.

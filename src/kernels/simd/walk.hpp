@@ -1,71 +1,66 @@
 // Walks one cell of a scene's tree. A child is tested only against the planes that its parent crosses.
 
-inline constexpr std::size_t fan_vectors = fan / lanes;
+inline constexpr std::uint32_t whole_fan = (1U << fan) - 1;
 
-// A bit for each of 16 boxes that passes the planes in `crossed`, which is not empty.
-template <class Column>
-HWY_INLINE std::uint32_t test_fan_of_boxes(const PlaneSet& planes, std::uint32_t crossed, Column column) {
-    std::uint64_t kept = low_bits(fan);
-    do {
-        const std::size_t index = take_lowest(crossed);
-        const auto plane = plane_in_every_lane(planes, index);
-        const CornerColumns corner = least_corner(planes, index, column);
-        std::uint64_t passed = 0;
+// Tests 16 bounds at a time against one plane. They lie in columns of Pitch floats.
+template <std::size_t Pitch>
+class FanTest {
+public:
+    HWY_INLINE FanTest(const PlaneSet& planes, std::size_t index)
+        : plane_(plane_in_every_lane(planes, index)), least_(planes.least_corner[index]) {}
+
+    // A bit for each box with some of it inside the plane, or with all of it.
+    template <Part Inside>
+    HWY_INLINE std::uint32_t boxes(const float* columns) const {
+        const CornerColumns corner = corner_of<Inside>(columns);
+        std::uint64_t inside = 0;
         FRUSTA_UNROLL
-        for (std::size_t i = 0; i < fan; i += lanes) passed |= sign_bits(D(), corner.value(plane, i)) << i;
-        kept &= passed;
-    } while (crossed != 0);
-    return static_cast<std::uint32_t>(kept);
-}
+        for (std::size_t i = 0; i < fan; i += lanes) inside |= sign_bits(D(), corner.value(plane_, i)) << i;
+        return static_cast<std::uint32_t>(inside);
+    }
 
-template <class Column>
-HWY_INLINE std::uint32_t test_fan_of_spheres(const PlaneSet& planes, std::uint32_t crossed, Column column) {
-    const SphereColumnReader reader = {{{column(0), column(1), column(2), column(3)}}};
-    std::uint64_t outside = 0;
-    do {
-        const auto plane = plane_in_every_lane(planes, take_lowest(crossed));
+    HWY_INLINE std::uint32_t spheres(const float* columns) const {
+        const SphereColumnReader reader = {{{columns, columns + Pitch, columns + 2 * Pitch, columns + 3 * Pitch}}};
+        std::uint64_t outside = 0;
         FRUSTA_UNROLL
         for (std::size_t i = 0; i < fan; i += lanes) {
             const SphereLanes<D> sphere = reader.read(Run{i});
-            outside |= bits_of(D(), sphere.is_outside(plane.at(sphere.x, sphere.y, sphere.z))) << i;
+            outside |= bits_of(D(), sphere.is_outside(plane_.at(sphere.x, sphere.y, sphere.z))) << i;
         }
-    } while (crossed != 0);
-    return static_cast<std::uint32_t>(~outside & low_bits(fan));
-}
+        return static_cast<std::uint32_t>(~outside & whole_fan);
+    }
 
-struct Children {
-    std::uint32_t in_view, crossing;
+    template <Part Inside>
+    HWY_INLINE CornerColumns corner_of(const float* columns) const {
+        const auto column = [&](std::size_t axis) {
+            return columns + Pitch * (Inside == Part::some ? least_[axis] : 2 * axis + 3 - least_[axis]);
+        };
+        return {column(0), column(1), column(2)};
+    }
+
+private:
+    PlaneLanes<D> plane_;
+    std::array<std::uint8_t, 3> least_;
 };
 
-HWY_INLINE Children open(const PlaneSet& planes, const Node& node, std::uint32_t parent_crossed, PlaneMasks& crossed) {
-    const auto column = [&node](std::size_t i) { return node.column[i].data(); };
-    const std::uint32_t in_view = test_fan_of_boxes(planes, parent_crossed, column);
-    if (in_view == 0) return {0, 0};
-    std::array<hn::Vec<DU>, fan_vectors> masks;
-    masks.fill(hn::Zero(DU()));
-    do {
-        const std::size_t index = take_lowest(parent_crossed);
-        const auto plane = plane_in_every_lane(planes, index);
-        const CornerColumns corner = greatest_corner(planes, index, column);
-        FRUSTA_UNROLL
-        for (std::size_t i = 0; i < fan_vectors; ++i) {
-            const auto crosses = hn::RebindMask(DU(), hn::Ge(corner.value(plane, i * lanes), hn::Zero(D())));
-            masks[i] = hn::Or(masks[i], hn::IfThenElseZero(crosses, hn::Set(DU(), 1U << index)));
-        }
-    } while (parent_crossed != 0);
-    std::uint64_t inside = 0;
-    FRUSTA_UNROLL
-    for (std::size_t i = 0; i < fan_vectors; ++i) {
-        hn::StoreU(masks[i], DU(), &crossed[i * lanes]);
-        inside |= bits_of(DU(), hn::Eq(masks[i], hn::Zero(DU()))) << (i * lanes);
+HWY_INLINE const float* columns_of(const Node& node) { return reinterpret_cast<const float*>(&node); }
+
+// Returns the children that pass the planes in `crossed`, and sets which of them each of those planes crosses.
+HWY_INLINE std::uint32_t open(const PlaneSet& planes, const Node& node, std::uint32_t crossed, Crossings& crossings) {
+    std::uint32_t in_view = whole_fan;
+    for (std::uint32_t rest = crossed; rest != 0;)
+        in_view &= FanTest<fan>(planes, take_lowest(rest)).boxes<Part::some>(columns_of(node));
+    for (std::uint32_t rest = in_view == 0 ? 0 : crossed; rest != 0;) {
+        const std::size_t plane = take_lowest(rest);
+        crossings[plane] = in_view & ~FanTest<fan>(planes, plane).boxes<Part::all>(columns_of(node));
     }
-    return {in_view, in_view & ~static_cast<std::uint32_t>(inside)};
+    return in_view;
 }
 
-inline std::uint32_t open_node(const PlaneSet& planes, const Node& node, std::uint32_t children, PlaneMasks& crossed) {
-    const auto all_planes = static_cast<std::uint32_t>(low_bits(planes.count));
-    if (planes.count != 0 && planes.slack == 0) return open(planes, node, all_planes, crossed).in_view & children;
-    crossed.fill(all_planes);
+inline std::uint32_t open_node(const PlaneSet& planes, const Node& node, std::uint32_t children, Crossings& crossings) {
+    if (planes.slack == 0)
+        return open(planes, node, static_cast<std::uint32_t>(low_bits(planes.count)), crossings) & children;
+    crossings.fill(whole_fan);
     return children;
 }
 
@@ -78,55 +73,76 @@ HWY_INLINE Word whole_leaves(Word leaves) { return ((leaves & 15) * 0x0000200040
 HWY_NOINLINE void scan_cell(const PlaneSet& planes, const Cell& cell, CellBits& bits) {
     for (std::size_t index = 0; index < cell.block_count(); ++index) {
         const Block& block = *cell.blocks[index];
-        scan(planes, columns_of(block, cell.spheres), 0, block_size, bits[index].data());
+        scan(planes, detail::columns_of(block, cell.spheres), 0, block_size, bits[index].data());
         for (std::size_t i = 0; i < bits[index].size(); ++i) bits[index][i] &= live_bits(block)[i];
     }
 }
 
-// A level at a time, so that the cache misses of one level overlap.
+// Clears the bits of the objects outside one plane, in the blocks that it crosses. A level at a time, so that cache
+// misses overlap and the loops are long.
+HWY_INLINE void cut_blocks(const PlaneSet& planes, std::size_t plane, const Cell& cell, std::uint32_t blocks,
+                           CellBits& bits) {
+    const FanTest<fan> leaf_test(planes, plane);
+    std::array<std::uint32_t, fan> crossed_leaves;
+    for (std::uint32_t rest = blocks; rest != 0;) {
+        const std::size_t block = take_lowest(rest);
+        const float* leaves = columns_of(cell.blocks[block]->leaves);
+        const std::uint32_t in_view = leaf_test.boxes<Part::some>(leaves);
+        crossed_leaves[block] = in_view & ~leaf_test.boxes<Part::all>(leaves);
+        FRUSTA_UNROLL
+        for (std::size_t i = 0; i < bits[block].size(); ++i) bits[block][i] &= whole_leaves(in_view >> 4 * i);
+    }
+
+    std::array<std::uint32_t, block_size + list_padding> list;
+    std::uint32_t* end = list.data();
+    for (std::uint32_t rest = blocks; rest != 0;) {
+        const std::size_t block = take_lowest(rest);
+        FRUSTA_UNROLL
+        for (std::size_t i = 0; i < fan; i += lanes)
+            end = append_indices(hn::Set(DU(), static_cast<std::uint32_t>(block * fan + i)),
+                                 crossed_leaves[block] >> i & low_bits(lanes), end);
+    }
+
+    const FanTest<block_size> test(planes, plane);
+    const auto objects_of = [&cell](std::uint32_t leaf) {
+        return cell.blocks[leaf / fan]->values.data() + leaf % fan * fan;
+    };
+    const std::span<const std::uint32_t> leaves(list.data(), end);
+    for (const std::uint32_t leaf : leaves) {
+        const CornerColumns corner = test.corner_of<Part::some>(objects_of(leaf));
+        for (const float* line : {corner.x, corner.y, corner.z}) prefetch(line, 0, 1);
+    }
+    for (const std::uint32_t leaf : leaves) {
+        const std::uint32_t kept =
+            cell.spheres ? test.spheres(objects_of(leaf)) : test.boxes<Part::some>(objects_of(leaf));
+        auto* place = reinterpret_cast<std::byte*>(&bits) + leaf * sizeof(std::uint16_t);
+        std::uint16_t before;
+        std::memcpy(&before, place, sizeof before);
+        before &= static_cast<std::uint16_t>(kept);
+        std::memcpy(place, &before, sizeof before);
+    }
+}
+
 inline std::uint32_t walk_cell(const PlaneSet& planes, const Cell& cell, std::uint32_t crossed, CellBits& bits) {
     const auto present = static_cast<std::uint32_t>(low_bits(cell.block_count()));
     if (HWY_UNLIKELY(planes.slack != 0)) {
         scan_cell(planes, cell, bits);
         return present;
     }
-    PlaneMasks block_crossed;
-    const Children blocks = crossed == 0 ? Children{present, 0} : open(planes, cell.boxes, crossed, block_crossed);
-    for (std::uint32_t rest = blocks.crossing & present; rest != 0;)
+    Crossings crossings;
+    const std::uint32_t in_view = open(planes, cell.boxes, crossed, crossings) & present;
+    if (in_view == 0) return 0;
+    std::uint32_t cut = 0;
+    for (std::uint32_t rest = crossed; rest != 0;) cut |= crossings[take_lowest(rest)];
+    for (std::uint32_t rest = cut & present; rest != 0;)
         prefetch(&cell.blocks[take_lowest(rest)]->leaves, 0, sizeof(Node));
-    for (std::uint32_t rest = blocks.in_view & present; rest != 0;) {
-        const std::size_t index = take_lowest(rest);
-        bits[index] = live_bits(*cell.blocks[index]);
+    for (std::uint32_t rest = in_view; rest != 0;) {
+        const std::size_t block = take_lowest(rest);
+        bits[block] = live_bits(*cell.blocks[block]);
     }
-
-    std::array<PlaneMasks, fan> leaf_crossed;
-    std::array<Children, fan> leaves;
-    for (std::uint32_t rest = blocks.crossing & present; rest != 0;) {
-        const std::size_t index = take_lowest(rest);
-        leaves[index] = open(planes, cell.blocks[index]->leaves, block_crossed[index], leaf_crossed[index]);
-        for (std::uint32_t crossing = leaves[index].crossing; crossing != 0;) {
-            const std::size_t leaf = take_lowest(crossing);
-            const auto column = [&](std::size_t i) {
-                return cell.blocks[index]->values.data() + (cell.spheres ? i % 3 : i) * block_size + leaf * fan;
-            };
-            const CornerColumns corner =
-                least_corner(planes, static_cast<std::size_t>(std::countr_zero(leaf_crossed[index][leaf])), column);
-            for (const float* line : {corner.x, corner.y, corner.z}) prefetch(line, 0, 1);
-        }
+    for (std::uint32_t rest = crossed; rest != 0;) {
+        const std::size_t plane = take_lowest(rest);
+        cut_blocks(planes, plane, cell, crossings[plane] & present, bits);
     }
-
-    for (std::uint32_t rest = blocks.crossing & present; rest != 0;) {
-        const std::size_t index = take_lowest(rest);
-        const float* values = cell.blocks[index]->values.data();
-        for (std::size_t i = 0; i < bits[index].size(); ++i)
-            bits[index][i] &= whole_leaves(leaves[index].in_view >> 4 * i);
-        for (std::uint32_t crossing = leaves[index].crossing; crossing != 0;) {
-            const std::size_t leaf = take_lowest(crossing);
-            const auto column = [&](std::size_t i) { return values + i * block_size + leaf * fan; };
-            const Word kept = cell.spheres ? test_fan_of_spheres(planes, leaf_crossed[index][leaf], column)
-                                           : test_fan_of_boxes(planes, leaf_crossed[index][leaf], column);
-            bits[index][leaf / 4] &= ~((kept ^ low_bits(fan)) << leaf % 4 * fan);
-        }
-    }
-    return blocks.in_view & present;
+    return in_view;
 }

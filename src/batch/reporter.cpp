@@ -1,0 +1,40 @@
+#include "batch/reporter.hpp"
+
+#include <algorithm>
+
+namespace frusta::detail {
+
+Reporter::Reporter(Views views, Results& results) : results_(results) {
+    for (std::size_t view = 0; view < views.size(); ++view)
+        filters_[view] = filter_for(views.frustum(view), views.rules(view));
+}
+
+void Reporter::keep_layers(std::size_t view, Strided<std::uint32_t> layers, std::span<Word> bits) const {
+    const std::uint32_t wanted = filters_[view].rules->layers;
+    if (wanted == 0) std::ranges::fill(bits, 0);
+    if (wanted != all_layers && layers.count != 0) kernels().keep_layers(layers, wanted, bits.data());
+}
+
+void Reporter::report(std::uint32_t task, std::size_t view, const Scanned& scanned) const {
+    const auto& [subjects, first, bits, layers] = scanned;
+    keep_layers(view, layers, bits);
+    const auto shift = static_cast<std::uint32_t>(subjects.first_index);
+    std::array<std::uint32_t, report_size + list_padding> list;
+    std::size_t kept = 0;
+    if (has_filter(view)) {
+        const Filter& filter = filters_[view];
+        if (!filter.thresholds.empty() && subjects.ids == nullptr)
+            prefetch(filter.rules->lod.levels.data(), shift + first + bits.size() * run_size, bits.size() * run_size);
+        kept = kernels().list_indices(bits, static_cast<std::uint32_t>(first), list.data());
+        kept = kernels().filter(filter, subjects, list.data(), kept, results_.overflow(task));
+        for (std::size_t i = 0; i < kept && subjects.ids != nullptr; ++i) list[i] = subjects.ids[list[i]];
+        for (std::size_t i = 0; i < kept && shift != 0; ++i) list[i] += shift;
+    } else if (subjects.ids != nullptr) {
+        kept = kernels().list_ids(bits, subjects.ids + first, list.data());
+    } else {
+        kept = kernels().list_indices(bits, static_cast<std::uint32_t>(shift + first), list.data());
+    }
+    results_.append(task, view, {list.data(), kept});
+}
+
+} // namespace frusta::detail

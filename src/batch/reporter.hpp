@@ -1,0 +1,40 @@
+// Takes what a view's planes kept through its rules and into the results, for arrays and scenes alike.
+#pragma once
+
+#include "batch/results.hpp"
+#include "batch/rules.hpp"
+
+#include <array>
+#include <span>
+
+namespace frusta::detail {
+
+// The most objects in one report. Rules run faster on long lists, but the list is on the stack.
+inline constexpr std::size_t report_size = stretch_size / 2;
+
+// Some objects, from `first` on in `subjects`, with a bit for each that passed the planes.
+struct Scanned {
+    Subjects subjects;
+    std::size_t first;
+    std::span<Word> bits;
+    Strided<std::uint32_t> layers; // from `first` on; none if every object is in all of them
+};
+
+class Reporter {
+public:
+    Reporter(Views views, Results& results);
+
+    // Clears the bits of the objects outside the view's layers.
+    void keep_layers(std::size_t view, Strided<std::uint32_t> layers, std::span<Word> bits) const;
+    // Whether the view has rules other than its layers.
+    bool has_filter(std::size_t view) const { return filters_[view].rules->exact || filters_[view].measures; }
+
+    // Different tasks may call this at once.
+    void report(std::uint32_t task, std::size_t view, const Scanned& scanned) const;
+
+private:
+    Results& results_;
+    std::array<Filter, max_views> filters_;
+};
+
+} // namespace frusta::detail
