@@ -134,16 +134,13 @@ CullResult cull_in_tasks(Views views, const Bounds& bounds, const Output& output
 // One frustum and no rules. Returns how many it keeps, and writes those that fit.
 std::size_t cull_plainly(const PlaneSet& planes, const Bounds& bounds, std::span<std::uint32_t> indices) {
     std::size_t kept = 0;
-    scan_in_pieces(planes, bounds, 0, bounds.count, [&](std::size_t first, std::size_t count, std::span<Word> bits) {
-        const std::span room = indices.subspan(std::min(kept, indices.size()));
-        const bool fits =
-            count + list_padding <= room.size() || kernels().count_bits(bits) + list_padding <= room.size();
-        std::array<std::uint32_t, report_size + list_padding> spare;
-        const std::size_t listed =
-            kernels().list_indices(bits, static_cast<std::uint32_t>(first), fits ? room.data() : spare.data());
-        if (!fits) std::copy_n(spare.begin(), std::min(listed, room.size()), room.begin());
-        kept += listed;
-    });
+    scan_in_pieces(
+        planes, bounds, 0, bounds.count, [&](std::size_t first, std::size_t /*count*/, std::span<Word> bits) {
+            kept +=
+                write_list<report_size>(indices.subspan(std::min(kept, indices.size())), bits, [&](std::uint32_t* to) {
+                    return kernels().list_indices(bits, static_cast<std::uint32_t>(first), to);
+                });
+        });
     return kept;
 }
 
@@ -152,21 +149,10 @@ std::size_t cull_plainly(const PlaneSet& planes, const Bounds& bounds, std::span
 CullResult cull(Views views, const Bounds& bounds, const Output& output, const CullOptions& options) {
     if (const Status status = check(views, output); status != Status::ok) return {status};
     if (const Status status = check_lengths(views, bounds, options); status != Status::ok) return {status};
-    if (output.lists.size() + output.buffers.size() != 1 || views.rules(0) != nullptr || options.parallel)
-        return cull_in_tasks(views, bounds, output, options);
-
-    const PlaneSet& planes = views.frustum(0).culling_planes();
-    if (output.form == Form::buffers) {
-        IndexBuffer& buffer = output.buffers[0];
-        const std::size_t kept = cull_plainly(planes, bounds, buffer.indices);
-        buffer.count = std::min(kept, buffer.indices.size());
-        return {buffer.count == kept ? Status::ok : Status::output_too_small, kept};
-    }
-    IndexList& list = output.lists[0];
-    list.overwrite(bounds.count, [&](std::uint32_t* indices) {
-        return cull_plainly(planes, bounds, {indices, indices == nullptr ? 0 : bounds.count + list_padding});
+    if (!is_plain(views, output, options.parallel)) return cull_in_tasks(views, bounds, output, options);
+    return write_plainly(output, bounds.count, [&](std::span<std::uint32_t> room) {
+        return cull_plainly(views.frustum(0).culling_planes(), bounds, room);
     });
-    return {Status::ok, list.size()};
 }
 
 } // namespace frusta

@@ -3,6 +3,7 @@
 #include "frusta/transform.hpp"
 #include "geometry/extent.hpp"
 #include "geometry/vector.hpp"
+#include "kernels/kernels.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -13,18 +14,12 @@ using namespace detail;
 
 namespace {
 
-Matrix matrix_at(const Matrices& matrices, std::size_t index) {
-    const Strided<float> entries(matrices.first_elements.data + index * matrices.first_elements.stride, 16);
-    const std::size_t column_step = matrices.layout == MatrixLayout::rows_3x4      ? 1
-                                    : matrices.layout == MatrixLayout::columns_4x3 ? 3
-                                                                                   : 4;
-    const std::size_t row_step = matrices.layout == MatrixLayout::rows_3x4 ? 4 : 1;
-    Matrix matrix;
-    for (std::size_t column = 0; column < 4; ++column) {
-        for (std::size_t row = 0; row < 3; ++row)
-            matrix.elements[4 * column + row] = entries[column * column_step + row * row_step];
-    }
-    return matrix;
+// Holds at most chunk_size boxes, none of them empty, under their matrices from `first` on.
+Box around_instances(std::span<const Box> boxes, const Matrices& matrices, std::size_t first) {
+    const Strided<float>& all = matrices.first_elements;
+    const Matrices own(all.data + first * all.stride, boxes.size(), all.stride, matrices.layout);
+    Stage stage;
+    return kernels().box_of_staged(kernels().stage(instances(boxes, own), 0, boxes.size(), stage));
 }
 
 } // namespace
@@ -46,12 +41,17 @@ Box morphed(const Box& base, std::span<const Box> deltas, std::span<const float>
 }
 
 void SkinBounds::add(Vec3 position, std::span<const Influence> influences) {
+    const bool finite = is_finite(widen(position));
     double sum = 0;
     double negative_sum = 0;
     for (const auto [joint, weight] : influences) {
         if (weight == 0) continue;
         if (joint >= joints_.size()) joints_.resize(std::size_t{joint} + 1, Box::empty());
-        joints_[joint] = merged(joints_[joint], std::isfinite(weight) ? Box{position, position} : unknown_box);
+        // A NaN in the box stays, since no comparison with it holds.
+        auto& [low, high] = joints_[joint];
+        low = {std::min(low.x, position.x), std::min(low.y, position.y), std::min(low.z, position.z)};
+        high = {std::max(high.x, position.x), std::max(high.y, position.y), std::max(high.z, position.z)};
+        if (!finite || !std::isfinite(weight)) joints_[joint] = unknown_box;
         sum += weight;
         negative_sum += std::max(-weight, 0.0F);
     }
@@ -63,11 +63,18 @@ void SkinBounds::add(Vec3 position, std::span<const Influence> influences) {
 Box SkinBounds::posed(const Matrices& joint_matrices, const Box& displacement) const {
     if (joint_matrices.size() < joints_.size() || has_nan(displacement)) return unknown_box;
     Box hull = least_sum_ > 0 ? Box::empty() : Box{};
-    for (std::size_t i = 0; i < joints_.size(); ++i) {
-        if (is_empty(joints_[i])) continue;
-        if (has_nan(joints_[i])) return unknown_box;
-        const Box moved = (Extent(joints_[i]) + Extent(displacement)).rounded();
-        hull = merged(hull, transformed(moved, matrix_at(joint_matrices, i)));
+    const bool displaced = manhattan(Extent(displacement).size()) != 0;
+    // Each row of joints that move any vertex goes through the batch kernels.
+    std::array<Box, 256> row;
+    for (std::size_t first = 0; first < joints_.size();) {
+        std::size_t count = 0;
+        for (; count < std::min(row.size(), joints_.size() - first); ++count) {
+            const Box& joint = joints_[first + count];
+            if (joint.min.x == infinity) break;
+            row[count] = displaced && !has_nan(joint) ? (Extent(joint) + Extent(displacement)).rounded() : joint;
+        }
+        if (count > 0) hull = merged(hull, around_instances({row.data(), count}, joint_matrices, first));
+        first += std::max<std::size_t>(count, 1);
     }
     if (is_empty(hull)) return hull;
     const Extent blend(hull);

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "frusta/cull.hpp"
+#include "kernels/kernels.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -17,6 +19,40 @@ Status check(Views views, const Output& output);
 
 // How many tasks to split a cull into.
 std::uint32_t task_count(std::size_t objects, const Output& output, const ParallelFor& parallel);
+
+// Has list(where) list at most Most bits, and returns how many it did. Only those that fit reach `room`, whose end may
+// leave no padding.
+template <std::size_t Most, class List>
+std::size_t write_list(std::span<std::uint32_t> room, std::span<const Word> bits, List list) {
+    if (bits.size() * run_size + list_padding <= room.size() ||
+        kernels().count_bits(bits) + list_padding <= room.size())
+        return list(room.data());
+    std::array<std::uint32_t, Most + list_padding> spare;
+    const std::size_t listed = list(spare.data());
+    std::copy_n(spare.begin(), std::min(listed, room.size()), room.begin());
+    return listed;
+}
+
+// Whether a cull needs no tasks, rules or masks.
+inline bool is_plain(Views views, const Output& output, const ParallelFor& parallel) {
+    return output.lists.size() + output.buffers.size() == 1 && views.rules(0) == nullptr && !parallel;
+}
+
+// For such a cull of this many objects. cull(room) writes what fits, and returns how many it kept.
+template <class Cull>
+CullResult write_plainly(const Output& output, std::size_t objects, Cull cull) {
+    if (output.form == Output::Form::buffers) {
+        IndexBuffer& buffer = output.buffers[0];
+        const std::size_t kept = cull(buffer.indices);
+        buffer.count = std::min(kept, buffer.indices.size());
+        return {buffer.count == kept ? Status::ok : Status::output_too_small, kept};
+    }
+    IndexList& list = output.lists[0];
+    list.overwrite(objects, [&](std::uint32_t* first) {
+        return cull(std::span(first, first == nullptr ? 0 : objects + list_padding));
+    });
+    return {Status::ok, list.size()};
+}
 
 class Results {
 public:

@@ -21,6 +21,12 @@ std::span<Cpp> span_of(C* first, std::size_t count) {
     return {reinterpret_cast<Cpp*>(first), count};
 }
 
+// Not a copy, which the kernels' loads would have to wait for.
+template <class Cpp, class C>
+const Cpp& one_of(const C* value) {
+    return span_of<const Cpp>(value, 1)[0];
+}
+
 // What a frusta_frustum holds. C programs zero their structs, and a Frustum of zeros would hide things.
 struct StoredFrustum {
     bool made;

@@ -9,26 +9,25 @@ namespace {
 template <class Bound, class C>
 frusta_status transform(C* out, const C* bound, const float* matrix) {
     if (out == nullptr || bound == nullptr || matrix == nullptr) return FRUSTA_BAD_ARGUMENT;
-    *out = std::bit_cast<C>(
-        transformed(std::bit_cast<Bound>(*bound), *reinterpret_cast<const std::array<float, 16>*>(matrix)));
+    *out = std::bit_cast<C>(transformed(one_of<Bound>(bound), *reinterpret_cast<const std::array<float, 16>*>(matrix)));
     return FRUSTA_OK;
 }
 
 template <class Bound, class C>
 bool intersects(const frusta_frustum* frustum, const C* bound) {
-    return bound == nullptr || frustum_in(frustum).intersects(std::bit_cast<Bound>(*bound));
+    return bound == nullptr || frustum_in(frustum).intersects(one_of<Bound>(bound));
 }
 
 template <class Bound, class C>
 bool intersects_exact(const frusta_frustum* frustum, const C* bound) {
-    return bound == nullptr || frustum_in(frustum).intersects_exact(std::bit_cast<Bound>(*bound));
+    return bound == nullptr || frustum_in(frustum).intersects_exact(one_of<Bound>(bound));
 }
 
 template <class Bound, class C>
 frusta_containment classify(const frusta_frustum* frustum, const C* bound) {
     static_assert(static_cast<int>(Containment::inside) == FRUSTA_INSIDE);
     if (bound == nullptr) return FRUSTA_PARTIAL;
-    return static_cast<frusta_containment>(frustum_in(frustum).classify(std::bit_cast<Bound>(*bound)));
+    return static_cast<frusta_containment>(frustum_in(frustum).classify(one_of<Bound>(bound)));
 }
 
 } // namespace

@@ -171,9 +171,15 @@ Box merged(const Box& a, const Box& b) {
     const auto in_order = [](const Box& box) {
         return box.min.x <= box.max.x && box.min.y <= box.max.y && box.min.z <= box.max.z;
     };
-    if (in_order(a) && in_order(b)) [[likely]]
-        return {{std::min(a.min.x, b.min.x), std::min(a.min.y, b.min.y), std::min(a.min.z, b.min.z)},
-                {std::max(a.max.x, b.max.x), std::max(a.max.y, b.max.y), std::max(a.max.z, b.max.z)}};
+    if (in_order(a) && in_order(b)) [[likely]] {
+        // In a form that compilers store in wide pieces, or the caller's copy would wait for six narrow ones.
+        constexpr std::array<float, 6> sign = {1, 1, 1, -1, -1, -1};
+        const auto first = std::bit_cast<std::array<float, 6>>(a);
+        const auto second = std::bit_cast<std::array<float, 6>>(b);
+        std::array<float, 6> both;
+        for (std::size_t i = 0; i < 6; ++i) both[i] = sign[i] * std::min(sign[i] * first[i], sign[i] * second[i]);
+        return std::bit_cast<Box>(both);
+    }
     if (is_empty(a)) return b;
     if (is_empty(b)) return a;
     if (has_nan(a) || has_nan(b)) return unknown_box;

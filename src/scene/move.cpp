@@ -62,7 +62,8 @@ bool move(SceneState* scene, Handle handle, const Bound& bound) {
     return true;
 }
 
-// A batch is checked and written a group at a time.
+// A batch is checked and written a group at a time. A very short one is quicker as single moves.
+constexpr std::size_t least_batch = 12;
 constexpr std::size_t group_size = 64;
 
 template <class Bound>
@@ -130,9 +131,13 @@ template <class Bound>
 EditResult move(SceneState* scene, std::span<const Handle> handles, std::span<const Bound> bounds) {
     if (handles.size() != bounds.size()) return {Status::length_mismatch};
     if (scene == nullptr) return result_with(handles.size());
+    std::size_t stale = 0;
+    if (handles.size() < least_batch) {
+        for (std::size_t i = 0; i < handles.size(); ++i) stale += move(scene, handles[i], bounds[i]) ? 0 : 1;
+        return result_with(stale);
+    }
     // Such a batch pushes itself out of the cache, so its stores need not read the old bounds first.
     const bool past_cache = bounds.size_bytes() >= larger_than_cache;
-    std::size_t stale = 0;
     for (std::size_t i = 0; i < handles.size();) {
         if (is_mover<Bound>(*scene, handles[i])) {
             i += move_group(*scene, handles.subspan(i), &bounds[i], past_cache);

@@ -87,11 +87,14 @@ void for_movers(const SceneState& scene, Range parts, Visit visit) {
     }
 }
 
-std::size_t list_ids(const SceneState& scene, const PlaneSet& planes, std::uint32_t* list) {
+// One frustum and no rules. Returns how many it keeps, and writes those that fit.
+std::size_t list_ids(const SceneState& scene, const PlaneSet& planes, std::span<std::uint32_t> list) {
     const Range everything = {0, part_count(scene)};
     std::size_t kept = 0;
     const auto list_block = [&](const Block& block, auto /*unused*/, std::span<Word> bits) {
-        kept += kernels().list_ids(bits, block.ids.data(), list + kept);
+        kept += write_list<block_size>(list.subspan(std::min(kept, list.size())), bits, [&](std::uint32_t* to) {
+            return kernels().list_ids(bits, block.ids.data(), to);
+        });
     };
     for_resting(scene, planes, everything, list_block);
     for_movers(scene, everything, [&](const MoverStretch& stretch) { stretch.for_blocks(planes, list_block); });
@@ -169,13 +172,10 @@ CullResult cull_in_parts(const SceneState& scene, Views views, const Output& out
 CullResult Scene::cull(Views views, const Output& output, const ParallelFor& parallel) const {
     if (const Status status = check(views, output); status != Status::ok) return {status};
     if (empty()) return frusta::cull(views, Bounds(), output);
-    if (output.lists.size() != 1 || views.rules(0) != nullptr || parallel)
-        return cull_in_parts(*state_, views, output, parallel);
-
-    IndexList& list = output.lists[0];
-    list.overwrite(state_->size,
-                   [&](std::uint32_t* ids) { return list_ids(*state_, views.frustum(0).culling_planes(), ids); });
-    return {Status::ok, list.size()};
+    if (!is_plain(views, output, parallel)) return cull_in_parts(*state_, views, output, parallel);
+    return write_plainly(output, state_->size, [&](std::span<std::uint32_t> room) {
+        return list_ids(*state_, views.frustum(0).culling_planes(), room);
+    });
 }
 
 } // namespace frusta
