@@ -34,6 +34,23 @@ Frustum view_of(Eye eye, Camera camera, Random& random) {
     return Frustum::from_camera(camera);
 }
 
+void edit(Scene& scene, const Trial& trial, std::span<Handle> handles, std::span<const Box> places,
+          std::span<const std::uint32_t> ids) {
+    if (trial.who == Who::replaced && trial.one_at_a_time) {
+        for (std::size_t i = 0; i < handles.size(); ++i) {
+            scene.remove(handles[i]);
+            handles[i] = scene.add(places[i], ids[i]);
+        }
+    } else if (trial.who == Who::replaced) {
+        scene.remove(handles);
+        scene.add(places, ids, handles);
+    } else if (trial.one_at_a_time) {
+        for (std::size_t i = 0; i < handles.size(); ++i) scene.move(handles[i], places[i]);
+    } else {
+        scene.move(handles, places);
+    }
+}
+
 // The mean time of a frame with a scene, over that with an array. The two take turns within each frame.
 std::string run(const Trial& trial, std::size_t count) {
     std::vector<Box> boxes = worlds::cloud(count);
@@ -62,13 +79,7 @@ std::string run(const Trial& trial, std::size_t count) {
         if (moving > 0) std::rotate(places.begin(), places.begin() + 1, places.end());
         const Frustum frustum = view_of(trial.eye, camera, random);
         const std::array times = {nanoseconds([&] {
-                                      for (std::size_t i = 0; i < moving && trial.who == Who::replaced; ++i) {
-                                          scene.remove(batch[i]);
-                                          handles[chosen[i]] = scene.add(places[i], chosen[i]);
-                                      }
-                                      for (std::size_t i = 0; i < moving && trial.one_at_a_time; ++i)
-                                          scene.move(batch[i], places[i]);
-                                      if (trial.who != Who::replaced && !trial.one_at_a_time) scene.move(batch, places);
+                                      edit(scene, trial, batch, places, std::span(chosen).first(moving));
                                       scene.optimize();
                                       scene.cull(frustum, lists[0]);
                                   }),
@@ -76,6 +87,7 @@ std::string run(const Trial& trial, std::size_t count) {
                                       for (std::size_t i = 0; i < moving; ++i) boxes[chosen[i]] = places[i];
                                       cull(frustum, boxes, lists[1]);
                                   })};
+        for (std::size_t i = 0; i < moving; ++i) handles[chosen[i]] = batch[i];
         for (std::size_t i = 0; i < 2 && frame >= 60; ++i) totals[i] += times[i];
     }
     expect_alike(lists[0], lists[1], "the flat scan");
@@ -114,6 +126,7 @@ void awkward_scenes() {
         {.name = "Another tenth each frame", .moving = 0.1, .who = Who::others},
         {.name = "A hundredth removed and added each frame", .moving = 0.01, .who = Who::replaced},
         {.name = "A tenth removed and added each frame", .moving = 0.1, .who = Who::replaced},
+        {.name = "The same, one call each", .moving = 0.1, .who = Who::replaced, .one_at_a_time = true},
     };
     heading("Awkward scenes: a frame's time over that of writing an array and scanning it", {"World", "10k", "1M"});
     for (const Trial& trial : trials) row({trial.name, run(trial, 10000), run(trial, 1000000)});

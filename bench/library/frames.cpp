@@ -10,8 +10,9 @@
 namespace frusta::bench {
 namespace {
 
-void many_views() {
-    const std::vector<Box> boxes = worlds::cloud(16000000);
+void many_views(bool clustered) {
+    std::vector<Box> boxes = worlds::cloud(16000000);
+    if (clustered) worlds::cluster(boxes);
     const std::vector<Sphere> spheres = worlds::spheres_around(boxes);
     Camera camera = worlds::cloud_camera(0.1, boxes);
     std::array<Frustum, 8> views;
@@ -26,8 +27,8 @@ void many_views() {
                                  for (std::size_t i = 0; i < views.size(); ++i) cull(views[i], spheres, apart[i]);
                              }});
     for (std::size_t i = 0; i < views.size(); ++i) expect_alike(together[i], apart[i], "a pass of its own");
-    row({"8 views over 16M spheres in one pass", figure(times[0] / 1e3),
-         at_least(times[1] / times[0], 2) + " as fast as eight passes"});
+    row({clustered ? "8 views in one pass, 16M spheres, clustered" : "8 views in one pass, 16M spheres, shuffled",
+         figure(times[0] / 1e3), at_least(times[1] / times[0], 2) + " as fast as eight passes"});
 }
 
 // Compares a cull with rules to a plain one, and checks it against explain().
@@ -84,7 +85,7 @@ void whole_frame() {
 
 void frames() {
     heading("A frame's options, a tenth in view", {"Work", "Microseconds", "Ratio"});
-    many_views();
+    for (const bool clustered : {false, true}) many_views(clustered);
 
     const std::vector<Box> boxes = worlds::cloud(1000000);
     const Camera camera = worlds::cloud_camera(0.1, boxes);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 
@@ -70,6 +71,16 @@ void expect_alike(std::span<const std::uint32_t> ours, std::span<const std::uint
     fmt::print(stderr, "frusta kept {} and {} kept {}, of which {} differ\n", ours.size(), who, theirs.size(),
                different.size());
     std::exit(1);
+}
+
+void expect_close(std::span<const Box> ours, std::span<const Box> theirs, std::string_view what) {
+    const Strided<float> a(ours.data(), 6 * ours.size());
+    const Strided<float> b(theirs.data(), 6 * theirs.size());
+    for (std::size_t i = 0; i < a.count; ++i) {
+        if (std::abs(a[i] - b[i]) < 1e-4F) continue;
+        fmt::print(stderr, "{}: frusta gave {} and the peer {}\n", what, a[i], b[i]);
+        std::exit(1);
+    }
 }
 
 } // namespace frusta::bench

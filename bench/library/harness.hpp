@@ -43,6 +43,7 @@ std::string at_most(double ratio, double goal);
 
 // Ends the program unless two answers are the same but for a few bounds on the planes.
 void expect_alike(std::span<const std::uint32_t> ours, std::span<const std::uint32_t> theirs, std::string_view who);
+void expect_close(std::span<const Box> ours, std::span<const Box> theirs, std::string_view what);
 
 // One bar of the chart: how many times faster frusta is than a peer.
 void chart(std::string label, double ratio);

@@ -30,6 +30,8 @@ void split(const Bound& bound, std::array<std::vector<float>, Count>& columns) {
     for (std::size_t i = 0; i < Count; ++i) columns[i].push_back(std::bit_cast<std::array<float, Count>>(bound)[i]);
 }
 
+vec3* corners_of(const Box& box) { return reinterpret_cast<vec3*>(const_cast<Box*>(&box)); }
+
 filament::Frustum filament_frustum(Planes planes) {
     for (Plane& plane : planes) plane = {{-plane.normal.x, -plane.normal.y, -plane.normal.z}, -plane.offset};
     return std::bit_cast<filament::Frustum>(planes);
@@ -104,9 +106,8 @@ Kept Peers::tutorial_spheres() {
 Kept Peers::cglm_boxes() {
     std::uint32_t* next = list_.data();
     alignas(16) Planes planes = planes_;
-    auto* boxes = reinterpret_cast<vec3*>(const_cast<Box*>(world_.boxes.data()));
     for (std::uint32_t i = 0; i < world_.boxes.size(); ++i)
-        if (glm_aabb_frustum(boxes + std::size_t{2} * i, reinterpret_cast<vec4*>(planes.data()))) *next++ = i;
+        if (glm_aabb_frustum(corners_of(world_.boxes[i]), reinterpret_cast<vec4*>(planes.data()))) *next++ = i;
     return {list_.data(), next};
 }
 
@@ -180,6 +181,18 @@ Kept Peers::vectorised_corner_boxes(Compaction compaction) {
             flags[i] = least >= 0 ? 1 : 0;
         }
     });
+}
+
+void cglm_transform(std::span<const Box> boxes, std::span<const std::array<float, 16>> matrices,
+                    std::span<Box> results) {
+    for (std::size_t i = 0; i < boxes.size(); ++i)
+        glm_aabb_transform(corners_of(boxes[i]), reinterpret_cast<vec4*>(const_cast<float*>(matrices[i].data())),
+                           corners_of(results[i]));
+}
+
+void cglm_merge(std::span<const Box> boxes, Box other, std::span<Box> results) {
+    for (std::size_t i = 0; i < boxes.size(); ++i)
+        glm_aabb_merge(corners_of(boxes[i]), corners_of(other), corners_of(results[i]));
 }
 
 void read_bytes(std::span<const std::byte> bytes) {

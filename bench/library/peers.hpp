@@ -54,6 +54,11 @@ private:
     std::vector<std::uint32_t> list_;
 };
 
+// cglm's functions, inlined. They round to nearest and look for no NaN or swapped corner.
+void cglm_transform(std::span<const Box> boxes, std::span<const std::array<float, 16>> matrices,
+                    std::span<Box> results);
+void cglm_merge(std::span<const Box> boxes, Box other, std::span<Box> results);
+
 // Only reads memory, with the widest vectors and prefetching.
 void read_bytes(std::span<const std::byte> bytes);
 

@@ -32,8 +32,49 @@ void single_calls() {
     time("intersects", [&](const auto& bound) { return frustum.intersects(bound); });
     time("classify", [&](const auto& bound) { return frustum.classify(bound); });
     time("intersects_exact", [&](const auto& bound) { return frustum.intersects_exact(bound); });
-    time("transformed",
-         [](const auto& bound) { return Strided<float>(std::array{transformed(bound, turn)}.data(), 1)[0]; });
+}
+
+void bounds_calls() {
+    heading("Calls on bounds", {"Call", "Nanoseconds", "Over cglm's time"});
+    const std::vector<Box> boxes = worlds::cloud(1000);
+    const std::vector<Sphere> spheres = worlds::spheres_around(boxes);
+    const std::vector<std::array<float, 16>> matrices(boxes.size(), turn);
+    std::vector<Box> ours(boxes.size());
+    std::vector<Box> theirs(boxes.size());
+    const auto time = [&](const char* label, auto call, const Job& peer = {}) {
+        std::vector<Job> jobs = {[&] {
+            for (std::size_t i = 0; i < boxes.size(); ++i) call(i);
+        }};
+        if (peer) jobs.push_back(peer);
+        const auto times = race(jobs);
+        if (peer) expect_close(ours, theirs, label);
+        row({label, figure(times[0] / static_cast<double>(boxes.size())),
+             peer ? figure(times[0] / times[1]) + "x" : ""});
+    };
+    time(
+        "transformed, a box", [&](std::size_t i) { ours[i] = transformed(boxes[i], matrices[i]); },
+        [&] { cglm_transform(boxes, matrices, theirs); });
+    time("transformed, a sphere", [&](std::size_t i) { keep(transformed(spheres[i], matrices[i]).radius); });
+    const OrientedBox oriented = {{1, 2, 3}, {Vec3{0.3F, 0.4F, 0}, {-0.4F, 0.3F, 0}, {0, 0, 0.5F}}};
+    time("transformed, an oriented box", [&](std::size_t i) { keep(transformed(oriented, matrices[i]).center.x); });
+    time(
+        "merged, boxes", [&](std::size_t i) { ours[i] = merged(boxes[i], boxes[0]); },
+        [&] { cglm_merge(boxes, boxes[0], theirs); });
+    time("merged, spheres", [&](std::size_t i) { keep(merged(spheres[i], spheres[0]).radius); });
+    time("bounding_box of a sphere", [&](std::size_t i) { ours[i] = bounding_box(spheres[i]); });
+
+    SkinBounds skin;
+    time("SkinBounds::add, a vertex on four joints", [&](std::size_t i) {
+        const auto joint = [i](std::size_t k) {
+            return Influence{static_cast<std::uint16_t>((i / 16 + k) % 64), 0.25F};
+        };
+        skin.add(boxes[i].min, std::array{joint(0), joint(1), joint(2), joint(3)});
+    });
+    time("SkinBounds::posed, 64 joints", [&](std::size_t i) { ours[i] = skin.posed(matrices); });
+    const std::vector<float> weights(8, 0.1F);
+    time("morphed, 8 targets", [&](std::size_t i) { ours[i] = morphed(boxes[i], std::span(boxes).first(8), weights); });
+    const Frustum frustum = Frustum::from_camera(worlds::cloud_camera(0.1, boxes));
+    time("explain", [&](std::size_t i) { keep(explain(frustum, boxes[i], {.max_distance = 10}).reason); });
 }
 
 void volumes() {
@@ -113,21 +154,25 @@ void batches_of(std::size_t count, Cells& rows) {
     time("bounding_sphere", world.centers, [&] { keep(bounding_sphere(world.centers).radius); });
 
     // Two frames of ids in no order, a twentieth of which differ.
-    worlds::Random random(1);
-    std::array<std::vector<std::uint32_t>, 2> frames;
-    for (std::size_t i = 0; i < count; ++i) {
-        frames[0].push_back(static_cast<std::uint32_t>(random.below(10 * count)));
-        frames[1].push_back(frames[0].back() + (i % 20 == 0 ? 1 : 0));
+    for (const auto& [label, spacing] :
+         {std::pair("VisibilityTracker, a tenth of the ids in view", 10), {"VisibilityTracker, hashes as ids", 0}}) {
+        worlds::Random random(1);
+        std::array<std::vector<std::uint32_t>, 2> frames;
+        for (std::size_t i = 0; i < count; ++i) {
+            frames[0].push_back(static_cast<std::uint32_t>(random.below(spacing == 0 ? UINT32_MAX : spacing * count)));
+            frames[1].push_back(frames[0].back() + (i % 20 == 0 ? 1 : 0));
+        }
+        VisibilityTracker tracker;
+        std::size_t frame = 0;
+        time(label, frames[0], [&] { tracker.update(frames[++frame % 2]); });
     }
-    VisibilityTracker tracker;
-    std::size_t frame = 0;
-    time("VisibilityTracker, for each id", frames[0], [&] { tracker.update(frames[++frame % 2]); });
 }
 
 } // namespace
 
 void survey() {
     single_calls();
+    bounds_calls();
     volumes();
     Cells rows;
     std::vector<std::string> columns = {"Work"};
