@@ -69,4 +69,6 @@ include(${PROJECT_SOURCE_DIR}/cmake/LibraryFlags.cmake)
 if(NOT MSVC)
   # The kernels are vectors already. What is left of their loops is too short to gain.
   set_property(SOURCE kernels/kernels.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-tree-vectorize)
+  # A single test is two short functions, whose time varies by a fifth with where they fall in a cache line.
+  set_property(SOURCE batch/single.cpp kernels/kernels.cpp APPEND PROPERTY COMPILE_OPTIONS -falign-functions=64)
 endif()

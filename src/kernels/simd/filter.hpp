@@ -31,7 +31,7 @@ HWY_INLINE MeasureLanes measures_of(const Filter& filter, const SphereLanes<D>& 
 }
 
 HWY_INLINE MeasureLanes measures_of(const Filter& filter, BoxLanes<D> box) {
-    if (HWY_UNLIKELY(!box.are_ordinary(box.longest_side_bits()))) box.tidy(0);
+    if (HWY_UNLIKELY(!box.are_ordinary(box.longest_side_bits()))) box.tidy();
     const auto eye = eye_of(filter);
     std::array<V, 3> gap;
     std::array<V, 3> reach;

@@ -87,22 +87,30 @@ struct BoxLanes {
     }
 
     // Makes every box ordinary: corners in order, infinity as the largest float, and the whole world for a NaN.
-    HWY_INLINE void tidy(float slack) {
+    HWY_INLINE void tidy() {
         const auto most = hn::Set(Tag(), largest_float);
         const auto least = hn::Neg(most);
         auto known = hn::Eq(most, most);
+        FRUSTA_UNROLL
         for (const auto& value : values) known = hn::And(known, hn::Eq(value, value));
-        auto growth = hn::Zero(Tag());
+        FRUSTA_UNROLL
         for (std::size_t i = 0; i < 3; ++i) {
             const auto low = hn::IfThenElse(known, hn::Clamp(hn::Min(values[i], values[i + 3]), least, most), least);
-            const auto high = hn::IfThenElse(known, hn::Clamp(hn::Max(values[i], values[i + 3]), least, most), most);
-            growth = hn::MulAdd(hn::Set(Tag(), slack), hn::Max(hn::Neg(low), high), growth);
+            values[i + 3] = hn::IfThenElse(known, hn::Clamp(hn::Max(values[i], values[i + 3]), least, most), most);
             values[i] = low;
-            values[i + 3] = high;
         }
-        if (slack == 0) return;
+    }
+
+    // For tidy boxes.
+    HWY_INLINE void grow(float slack) {
+        const auto most = hn::Set(Tag(), largest_float);
+        auto growth = hn::Zero(Tag());
+        FRUSTA_UNROLL
+        for (std::size_t i = 0; i < 3; ++i)
+            growth = hn::MulAdd(hn::Set(Tag(), slack), hn::Max(hn::Neg(values[i]), values[i + 3]), growth);
+        FRUSTA_UNROLL
         for (std::size_t i = 0; i < 3; ++i) {
-            values[i] = hn::Max(hn::Sub(values[i], growth), least);
+            values[i] = hn::Max(hn::Sub(values[i], growth), hn::Neg(most));
             values[i + 3] = hn::Min(hn::Add(values[i + 3], growth), most);
         }
     }

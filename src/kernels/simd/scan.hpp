@@ -18,11 +18,15 @@ HWY_NOINLINE Word test_any_boxes(const PlaneSet& planes, ColumnBlock block, std:
     Word empty = 0;
     for (std::size_t i = 0; i < count; i += lanes) {
         BoxLanes<D> box = reader.read(Run{i});
-        const auto is_empty = box.is_empty();
-        empty |= bits_of(D(), is_empty) << i;
-        const auto sides = hn::IfThenZeroElse(hn::RebindMask(DU(), is_empty), box.longest_side_bits());
-        if (planes.slack == 0 && box.are_ordinary(sides)) continue;
-        box.tidy(planes.slack);
+        bool ordinary = box.are_ordinary(box.longest_side_bits());
+        if (!ordinary) {
+            const auto is_empty = box.is_empty();
+            empty |= bits_of(D(), is_empty) << i;
+            ordinary = box.are_ordinary(hn::IfThenZeroElse(hn::RebindMask(DU(), is_empty), box.longest_side_bits()));
+        }
+        if (ordinary && !has_slack(planes)) continue;
+        if (!ordinary) box.tidy();
+        if (has_slack(planes)) box.grow(planes.slack);
         block.store(box, i);
     }
     const BoxTest test(planes, block);

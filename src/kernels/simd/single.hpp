@@ -79,7 +79,8 @@ template <Part Inside>
 HWY_NOINLINE bool test_any_box(const PlaneSet& planes, const Box& given) {
     auto box = in_every_lane(given);
     if (hn::AllTrue(Few(), box.is_empty()) || (Inside == Part::all && has_nan(given))) return false;
-    box.tidy(planes.slack);
+    box.tidy();
+    if (has_slack(planes)) box.grow(planes.slack);
     return test_ordinary_box<Inside>(planes, box);
 }
 
