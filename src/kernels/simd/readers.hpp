@@ -3,14 +3,12 @@
 struct Run {
     std::size_t first;
 
-    HWY_INLINE std::size_t operator()(std::size_t lane) const { return first + lane; }
     HWY_INLINE V load(const float* column) const { return hn::LoadU(D(), column + first); }
 };
 
 struct Picks {
     const std::uint32_t* indices;
 
-    HWY_INLINE std::size_t operator()(std::size_t lane) const { return indices[lane]; }
     HWY_INLINE V load(const float* column) const {
         const hn::RebindToSigned<D> integers;
         return hn::GatherIndex(D(), column, hn::BitCast(integers, hn::LoadU(DU(), indices)));
@@ -21,9 +19,17 @@ struct Structs {
     const std::byte* data;
     std::size_t stride;
 
-    template <class Which>
-    HWY_INLINE Quads quads(Which which, std::size_t first_float) const {
-        return load_quads([&](std::size_t lane) { return data + which(lane) * stride + first_float * sizeof(float); });
+    HWY_INLINE Quads quads(Picks picks, std::size_t first_float) const {
+        return load_quads(
+            [&](std::size_t lane) { return data + picks.indices[lane] * stride + first_float * sizeof(float); });
+    }
+
+    HWY_INLINE Quads quads(Run run, std::size_t first_float) const {
+        const std::byte* first = data + run.first * stride;
+#if defined(__GNUC__)
+        asm("" : "+r"(first)); // or GCC keeps a pointer for each lane, and steps them all in memory
+#endif
+        return load_quads([&](std::size_t lane) { return first + lane * stride + first_float * sizeof(float); });
     }
 
     HWY_INLINE void fetch(std::size_t first) const {
