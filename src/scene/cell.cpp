@@ -19,11 +19,14 @@ std::span<Key> Workbench::load(const Cell& cell) {
     std::uint32_t count = 0;
     for (std::uint32_t first = 0; first < cell.used; first += fan) {
         const Block& block = *cell.blocks[first / block_size];
+        if (first + block_size < cell.used) {
+            const Block& next = *cell.blocks[first / block_size + 1];
+            prefetch(&next, first % block_size * sizeof(Block) / block_size, sizeof(Block) / fan);
+        }
         for (std::uint32_t live = block.live[first / fan % fan]; live != 0; live &= live - 1) {
-            const Object object =
-                read_resting(block, first % block_size + static_cast<std::uint32_t>(std::countr_zero(live)));
-            const Floats& v = object.values;
-            objects_[count] = object;
+            read_resting(block, first % block_size + static_cast<std::uint32_t>(std::countr_zero(live)),
+                         objects_[count]);
+            const Floats& v = objects_[count].values;
             keys_[count] = key_of(v.data(), cell.spheres, count);
             sizes_[count++] = cell.spheres ? 2 * std::abs(v[3]) : std::max({v[3] - v[0], v[4] - v[1], v[5] - v[2]});
         }

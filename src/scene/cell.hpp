@@ -12,10 +12,15 @@
 
 namespace frusta::detail {
 
-inline Object read_resting(const Block& block, std::uint32_t position) {
-    Object object;
+// Into its final place, since a copy in wider pieces would wait for these stores.
+inline void read_resting(const Block& block, std::uint32_t position, Object& object) {
     for (std::size_t i = 0; i < 6; ++i) object.values[i] = block.values[i * block_size + position];
     object.read_labels(block, position);
+}
+
+inline Object read_resting(const Block& block, std::uint32_t position) {
+    Object object;
+    read_resting(block, position, object);
     return object;
 }
 
