@@ -50,6 +50,7 @@ void chart(std::string label, double ratio);
 void write_chart(const std::string& path);
 
 // The tables.
+void limits();
 void arrays();
 void instances_and_single_tests();
 void c_interface();
