@@ -2,6 +2,10 @@
 // kept, and one within a rounding margin of it may be.
 #pragma once
 
+#if __cplusplus <= 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG > 201703L)
+#error "frusta.hpp needs C++20: compile with -std=c++20 or /std:c++20, or use frusta.h."
+#else
+
 #include "frusta/bounds.hpp"
 #include "frusta/cull.hpp"
 #include "frusta/deform.hpp"
@@ -18,3 +22,5 @@
 #include "frusta/tracker.hpp"
 #include "frusta/transform.hpp"
 #include "frusta/view.hpp"
+
+#endif

@@ -15,9 +15,13 @@ namespace {
 
 using Form = Output::Form;
 
+// The most objects in one list. Rules run faster on long lists, but they are on the stack.
+constexpr std::size_t report_size = stretch_size / 2;
+
 Status check_lengths(Views views, const Bounds& bounds, const CullOptions& options) {
     if (bounds.count > max_objects) return Status::too_many_objects;
-    bool match = (bounds.layout != Bounds::Layout::instances || bounds.world.size() == bounds.count) &&
+    bool match = (bounds.layout != Bounds::Layout::instances ||
+                  (bounds.world.size() == bounds.count && fit_their_layout(bounds.world))) &&
                  (options.layers.count == 0 || options.layers.count == bounds.count);
     for (std::size_t view = 0; view < views.size(); ++view) {
         const Rules* rules = views.rules(view);
@@ -53,6 +57,13 @@ void scan_in_pieces(const PlaneSet& planes, const Bounds& bounds, std::size_t fi
     });
 }
 
+// By more than any test rounds, so that it settles only what each bound's own test would. Otherwise the results could
+// depend on where chunks begin, and so on the number of threads.
+Box padded(const Box& box) {
+    const Extent extent(box);
+    return (extent + around(splat(0x1p-16 * largest(extent.size()) + 1e-30))).rounded();
+}
+
 // Any views, rules and output, over a range of the bounds.
 class Pass {
 public:
@@ -68,10 +79,10 @@ public:
             reporter_.keep_layers(0, layers(first, end - first), bits);
             results_.count(task, 0, kernels().count_bits(bits));
         } else if (views_.size() == 1) {
-            scan_in_pieces(planes(0), bounds_, first, end,
-                           [&](std::size_t start, std::size_t count, std::span<Word> bits) {
-                               reporter_.report(task, 0, {{&bounds_, 0, nullptr}, start, bits, layers(start, count)});
-                           });
+            scan_in_pieces(
+                planes(0), bounds_, first, end, [&](std::size_t start, std::size_t count, std::span<Word> bits) {
+                    reporter_.report<report_size>(task, 0, {{&bounds_, 0, nullptr}, start, bits, layers(start, count)});
+                });
         } else {
             cull_staged(task, first, end);
         }
@@ -92,7 +103,7 @@ private:
             Stage stage;
             const Bounds staged = kernels().stage(bounds_, start, count, stage);
             const bool with_box = count == chunk_size && (in_vain < 2 || in_vain % 16 == 0);
-            const Box box = with_box ? kernels().box_of_staged(staged) : unknown_box;
+            const Box box = with_box ? padded(kernels().box_of_staged(staged)) : unknown_box;
             ++in_vain;
             for (std::size_t view = 0; view < views_.size(); ++view) {
                 // Memory delivers the next chunk while the views work on this one.
@@ -104,7 +115,7 @@ private:
                 std::array<Word, words_for(chunk_size)> bits;
                 bits.fill(~Word{0});
                 if (containment == Containment::partial) kernels().scan(planes(view), staged, 0, count, bits.data());
-                reporter_.report(
+                reporter_.report<chunk_size>(
                     task, view,
                     {{&staged, start, nullptr}, 0, std::span(bits).first(words_for(count)), layers(start, count)});
             }

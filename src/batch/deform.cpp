@@ -61,7 +61,8 @@ void SkinBounds::add(Vec3 position, std::span<const Influence> influences) {
 }
 
 Box SkinBounds::posed(const Matrices& joint_matrices, const Box& displacement) const {
-    if (joint_matrices.size() < joints_.size() || has_nan(displacement)) return unknown_box;
+    if (joint_matrices.size() < joints_.size() || !fit_their_layout(joint_matrices) || has_nan(displacement))
+        return unknown_box;
     Box hull = least_sum_ > 0 ? Box::empty() : Box{};
     const bool displaced = manhattan(Extent(displacement).size()) != 0;
     // Each row of joints that move any vertex goes through the batch kernels.

@@ -15,26 +15,23 @@ void Reporter::keep_layers(std::size_t view, Strided<std::uint32_t> layers, std:
     if (wanted != all_layers && layers.count != 0) kernels().keep_layers(layers, wanted, bits.data());
 }
 
-void Reporter::report(std::uint32_t task, std::size_t view, const Scanned& scanned) const {
+std::size_t Reporter::list_kept(std::uint32_t task, std::size_t view, const Scanned& scanned,
+                                std::uint32_t* list) const {
     const auto& [subjects, first, bits, layers] = scanned;
     keep_layers(view, layers, bits);
     const auto shift = static_cast<std::uint32_t>(subjects.first_index);
-    std::array<std::uint32_t, report_size + list_padding> list;
-    std::size_t kept = 0;
-    if (has_filter(view)) {
-        const Filter& filter = filters_[view];
-        if (!filter.thresholds.empty() && subjects.ids == nullptr)
-            prefetch(filter.rules->lod.levels.data(), shift + first + bits.size() * run_size, bits.size() * run_size);
-        kept = kernels().list_indices(bits, static_cast<std::uint32_t>(first), list.data());
-        kept = kernels().filter(filter, subjects, list.data(), kept, results_.overflow(task));
-        for (std::size_t i = 0; i < kept && subjects.ids != nullptr; ++i) list[i] = subjects.ids[list[i]];
-        for (std::size_t i = 0; i < kept && shift != 0; ++i) list[i] += shift;
-    } else if (subjects.ids != nullptr) {
-        kept = kernels().list_ids(bits, subjects.ids + first, list.data());
-    } else {
-        kept = kernels().list_indices(bits, static_cast<std::uint32_t>(shift + first), list.data());
+    if (!has_filter(view)) {
+        return subjects.ids != nullptr ? kernels().list_ids(bits, subjects.ids + first, list)
+                                       : kernels().list_indices(bits, static_cast<std::uint32_t>(shift + first), list);
     }
-    results_.append(task, view, {list.data(), kept});
+    const Filter& filter = filters_[view];
+    if (!filter.thresholds.empty() && subjects.ids == nullptr)
+        prefetch(filter.rules->lod.levels.data(), shift + first + bits.size() * run_size, bits.size() * run_size);
+    const std::size_t passed = kernels().list_indices(bits, static_cast<std::uint32_t>(first), list);
+    const std::size_t kept = kernels().filter(filter, subjects, list, passed, results_.overflow(task));
+    for (std::size_t i = 0; i < kept && subjects.ids != nullptr; ++i) list[i] = subjects.ids[list[i]];
+    for (std::size_t i = 0; i < kept && shift != 0; ++i) list[i] += shift;
+    return kept;
 }
 
 } // namespace frusta::detail

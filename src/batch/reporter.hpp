@@ -9,9 +9,6 @@
 
 namespace frusta::detail {
 
-// The most objects in one report. Rules run faster on long lists, but the list is on the stack.
-inline constexpr std::size_t report_size = stretch_size / 2;
-
 // Some objects, from `first` on in `subjects`, with a bit for each that passed the planes.
 struct Scanned {
     Subjects subjects;
@@ -29,10 +26,16 @@ public:
     // Whether the view has rules other than its layers.
     bool has_filter(std::size_t view) const { return filters_[view].rules->exact || filters_[view].measures; }
 
-    // Different tasks may call this at once.
-    void report(std::uint32_t task, std::size_t view, const Scanned& scanned) const;
+    // For at most Most objects. Different tasks may call it at once.
+    template <std::size_t Most>
+    void report(std::uint32_t task, std::size_t view, const Scanned& scanned) const {
+        std::array<std::uint32_t, Most + list_padding> list;
+        results_.append(task, view, {list.data(), list_kept(task, view, scanned, list.data())});
+    }
 
 private:
+    std::size_t list_kept(std::uint32_t task, std::size_t view, const Scanned& scanned, std::uint32_t* list) const;
+
     Results& results_;
     std::array<Filter, max_views> filters_;
 };

@@ -101,7 +101,7 @@ void VisibilityTracker::update(std::span<const std::uint32_t> visible) {
     next_.overwrite(visible.size(),
                     [&](std::uint32_t* first) { return std::ranges::copy(visible, first).out - first; });
     if (by_bits) {
-        if (visible_bits_.size() != words) {
+        if (visible_bits_.size() != words || visible_.empty()) {
             visible_bits_.resize(words);
             mark(visible_, visible_bits_);
         }

@@ -54,6 +54,13 @@ using StretchBits = std::array<Word, words_for(stretch_size)>;
 inline constexpr std::size_t chunk_size = 1024;
 using Stage = Columns<chunk_size>;
 
+// False if the kernels would read past each matrix, as for twelve floats that are said to be 4x4.
+inline bool fit_their_layout(const Matrices& matrices) {
+    const std::size_t stride = matrices.first_elements.stride;
+    const std::size_t floats = matrices.layout == MatrixLayout::columns_4x4 ? 16 : 12;
+    return matrices.size() == 0 || stride == 0 || stride >= floats * sizeof(float);
+}
+
 // A view's rules, ready for the kernels.
 struct Filter {
     const Frustum* frustum;

@@ -232,6 +232,9 @@ TEST(Batch, RefusesWhatDoesNotGoTogether) {
     EXPECT_EQ(cull(std::array{frustum, frustum}, spheres, list).status, Status::length_mismatch);
     EXPECT_EQ(cull(std::vector(33, frustum), spheres, ViewMasks{}).status, Status::too_many_views);
     EXPECT_EQ(cull(frustum, instances(spheres, std::vector{Mat4().as<float>()}), list).status, Status::length_mismatch);
+    const std::vector<std::array<float, 12>> twelves(3);
+    EXPECT_EQ(cull(frustum, instances(spheres[0], {twelves, MatrixLayout::columns_4x4}), list).status,
+              Status::length_mismatch);
     EXPECT_EQ(cull(frustum, spheres, list, {.layers = Indices(2)}).status, Status::length_mismatch);
     EXPECT_EQ(cull(View{frustum, {.lod = {std::array{1.0F}}}}, spheres, list).status, Status::length_mismatch);
     EXPECT_EQ(cull(frustum, Strided<Sphere>(spheres.data(), max_objects + 1, 0), list).status,
