@@ -240,7 +240,7 @@ void scene_sizes() {
     heading("Scenes of every size, on the cloud",
             {"Boxes", "Query, microseconds", "Over a flat scan: at rest", "A tenth moving", "All moving",
              "Build, ns an object", "Peak bytes an object"});
-    for (const std::size_t count : {100, 300, 1000, 10000, 100000, 1000000, 16000000}) size_row(count);
+    for (const std::size_t count : {100, 300, 600, 1000, 10000, 100000, 1000000, 16000000}) size_row(count);
 }
 
 } // namespace frusta::bench

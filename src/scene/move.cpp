@@ -69,7 +69,6 @@ constexpr std::size_t group_size = 64;
 template <class Bound>
 void write_row(Block& block, std::uint32_t first, std::span<const Bound> bounds, std::uint8_t frame, bool past_cache) {
     if (past_cache && bounds.size() == group_size) {
-        prefetch(bounds.data(), 2 * bounds.size_bytes(), bounds.size_bytes());
         kernels().stream(bounds.data(), group_size * floats_in(is_sphere<Bound>), values_at<Bound>(block, first));
     } else {
         // GCC would turn memcpy into a slow string instruction.

@@ -115,7 +115,7 @@ std::optional<PlaneSet> planes_within_distance(const Frustum& frustum, const Rul
 void cull_parts(const SceneState& scene, Views views, const Reporter& reporter, std::uint32_t task, Range parts) {
     const auto report = [&](std::size_t view, const Block& block, const Bounds& bounds, std::span<Word> bits) {
         const Strided<std::uint32_t> layers(block.layers, scene.pool.has_layers() ? bounds.count : 0);
-        reporter.report(task, view, {{&bounds, 0, block.ids.data()}, 0, bits, layers});
+        reporter.report<block_size>(task, view, {{&bounds, 0, block.ids.data()}, 0, bits, layers});
     };
     for (std::size_t view = 0; view < views.size(); ++view) {
         const auto nearer = planes_within_distance(views.frustum(view), views.rules(view));

@@ -12,7 +12,7 @@
 namespace frusta::detail {
 
 // Up to this many objects, a scan is quicker than any tree.
-inline constexpr std::size_t flat_limit = block_size;
+inline constexpr std::size_t flat_limit = std::size_t{2} * block_size;
 
 // A mover that keeps still for this many frames joins the tree. Less would have objects that move now and then go in
 // and out all the time, which costs more than scanning them.

@@ -64,7 +64,7 @@ std::vector<PathResult> cull_all(const Frustum& frustum, const std::vector<Bound
     if constexpr (!std::same_as<Bound, CenteredBox>) {
         // Copies, so that even a few bounds make a tree.
         Scene scene;
-        const std::uint32_t copies = count == 0 ? 0 : 300 / count + 1;
+        const std::uint32_t copies = count == 0 ? 0 : 600 / count + 1;
         for (std::uint32_t i = 0; i < copies * count; ++i) scene.add(bounds[i % count], i);
         for (const char* path : {"scene of movers", "scene at rest"}) {
             scene.cull(frustum, list);

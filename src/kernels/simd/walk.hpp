@@ -78,21 +78,24 @@ HWY_NOINLINE void scan_cell(const PlaneSet& planes, const Cell& cell, CellBits& 
     }
 }
 
-// Clears the bits of the objects outside one plane, in the blocks that it crosses. A level at a time, so that cache
-// misses overlap and the loops are long.
-HWY_INLINE void cut_blocks(const PlaneSet& planes, std::size_t plane, const Cell& cell, std::uint32_t blocks,
-                           CellBits& bits) {
-    const FanTest<fan> leaf_test(planes, plane);
-    std::array<std::uint32_t, fan> crossed_leaves;
-    for (std::uint32_t rest = blocks; rest != 0;) {
-        const std::size_t block = take_lowest(rest);
-        const float* leaves = columns_of(cell.blocks[block]->leaves);
-        const std::uint32_t in_view = leaf_test.boxes<Part::some>(leaves);
-        crossed_leaves[block] = in_view & ~leaf_test.boxes<Part::all>(leaves);
-        FRUSTA_UNROLL
-        for (std::size_t i = 0; i < bits[block].size(); ++i) bits[block][i] &= whole_leaves(in_view >> 4 * i);
-    }
+// For each block of a cell, a bit for each leaf.
+using LeafBits = std::array<std::uint16_t, fan>;
 
+// Clears the leaves of these blocks that are outside one plane, and finds those that it crosses.
+HWY_INLINE void test_leaves(const FanTest<fan>& test, const Cell& cell, std::uint32_t blocks, LeafBits& in_view,
+                            LeafBits& crossed) {
+    while (blocks != 0) {
+        const std::size_t block = take_lowest(blocks);
+        const float* leaves = columns_of(cell.blocks[block]->leaves);
+        in_view[block] &= static_cast<std::uint16_t>(test.boxes<Part::some>(leaves));
+        crossed[block] = static_cast<std::uint16_t>(~test.boxes<Part::all>(leaves));
+    }
+}
+
+// Clears the objects outside one plane. The leaves are listed first, so that the loops are long and cache misses
+// overlap.
+HWY_INLINE void test_objects(const FanTest<block_size>& test, const Cell& cell, std::uint32_t blocks,
+                             const LeafBits& in_view, const LeafBits& crossed, CellBits& bits) {
     std::array<std::uint32_t, block_size + list_padding> list;
     std::uint32_t* end = list.data();
     for (std::uint32_t rest = blocks; rest != 0;) {
@@ -100,10 +103,9 @@ HWY_INLINE void cut_blocks(const PlaneSet& planes, std::size_t plane, const Cell
         FRUSTA_UNROLL
         for (std::size_t i = 0; i < fan; i += lanes)
             end = append_indices(hn::Set(DU(), static_cast<std::uint32_t>(block * fan + i)),
-                                 crossed_leaves[block] >> i & low_bits(lanes), end);
+                                 (Word{in_view[block]} & crossed[block]) >> i & low_bits(lanes), end);
     }
 
-    const FanTest<block_size> test(planes, plane);
     const auto objects_of = [&cell](std::uint32_t leaf) {
         return cell.blocks[leaf / fan]->values.data() + leaf % fan * fan;
     };
@@ -140,9 +142,23 @@ inline std::uint32_t walk_cell(const PlaneSet& planes, const Cell& cell, std::ui
         const std::size_t block = take_lowest(rest);
         bits[block] = live_bits(*cell.blocks[block]);
     }
+
+    LeafBits leaves_in_view;
+    leaves_in_view.fill(whole_fan);
+    std::array<LeafBits, max_planes> leaves_crossed;
     for (std::uint32_t rest = crossed; rest != 0;) {
         const std::size_t plane = take_lowest(rest);
-        cut_blocks(planes, plane, cell, crossings[plane] & present, bits);
+        test_leaves({planes, plane}, cell, crossings[plane] & present, leaves_in_view, leaves_crossed[plane]);
+    }
+    for (std::uint32_t rest = cut & present; rest != 0;) {
+        const std::size_t block = take_lowest(rest);
+        FRUSTA_UNROLL
+        for (std::size_t i = 0; i < bits[block].size(); ++i)
+            bits[block][i] &= whole_leaves(Word{leaves_in_view[block]} >> 4 * i);
+    }
+    for (std::uint32_t rest = crossed; rest != 0;) {
+        const std::size_t plane = take_lowest(rest);
+        test_objects({planes, plane}, cell, crossings[plane] & present, leaves_in_view, leaves_crossed[plane], bits);
     }
     return in_view;
 }
