@@ -3,11 +3,9 @@
 #include "frusta/export.h"
 #include "frusta/index_list.hpp"
 
-#include <cstddef>
 #include <cstdint>
 #include <memory_resource>
 #include <span>
-#include <vector>
 
 namespace frusta {
 
@@ -15,7 +13,7 @@ namespace frusta {
 class VisibilityTracker {
 public:
     explicit VisibilityTracker(std::pmr::memory_resource* memory = std::pmr::get_default_resource())
-        : visible_(memory), next_(memory), entered_(memory), left_(memory), visible_bits_(memory), next_bits_(memory) {}
+        : visible_(memory), next_(memory), entered_(memory), left_(memory) {}
 
     /// Takes this frame's indices or ids, in any order and with any repeats.
     FRUSTA_API void update(std::span<const std::uint32_t> visible);
@@ -26,9 +24,6 @@ public:
 
 private:
     IndexList visible_, next_, entered_, left_;
-    // A bit for each value in `visible_`. Without them, that list is sorted.
-    std::pmr::vector<std::uint64_t> visible_bits_, next_bits_;
-    std::size_t visible_words_ = 0; // how many words those bits need
 };
 
 } // namespace frusta

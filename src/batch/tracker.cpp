@@ -63,62 +63,73 @@ void difference(const IndexList& of, const IndexList& without, IndexList& result
     });
 }
 
-void mark(std::span<const std::uint32_t> values, std::span<Word> bits) {
-    std::ranges::fill(bits, 0);
+// A bit for each possible value, kept in an IndexList's memory.
+using Marks = std::span<std::uint32_t>;
+
+void mark(std::span<const std::uint32_t> values, Marks marks) {
+    std::ranges::fill(marks, 0);
     scatter(
-        values.size(), [&](std::size_t i) { return &bits[values[i] / run_size]; },
-        [&](Word* word, std::size_t i) { *word |= Word{1} << values[i] % run_size; });
+        values.size(), [&](std::size_t i) { return &marks[values[i] / 32]; },
+        [&](std::uint32_t* entry, std::size_t i) { *entry |= 1U << values[i] % 32; });
 }
 
 // `result` has room.
-void difference(std::span<const Word> of, std::span<const Word> without, IndexList& result) {
+void difference(Marks of, Marks without, IndexList& result) {
     result.overwrite(0, [&](std::uint32_t* list) {
         std::size_t count = 0;
         StretchBits only;
-        for (std::size_t first = 0; first < of.size(); first += only.size()) {
-            const std::size_t words = std::min(only.size(), of.size() - first);
-            for (std::size_t i = 0; i < words; ++i) only[i] = of[first + i] & ~without[first + i];
-            count += kernels().list_indices({only.data(), words}, static_cast<std::uint32_t>(first * run_size),
-                                            list + count);
+        for (std::size_t first = 0; first < of.size(); first += 2 * only.size()) {
+            const std::size_t words = std::min(only.size(), (of.size() - first) / 2);
+            for (std::size_t i = 0; i < words; ++i) {
+                const auto half = [&](std::size_t at) -> Word { return of[at] & ~without[at]; };
+                only[i] = half(first + 2 * i) | half(first + 2 * i + 1) << 32;
+            }
+            count += kernels().list_indices({only.data(), words}, static_cast<std::uint32_t>(32 * first), list + count);
         }
         return count;
+    });
+}
+
+std::uint32_t all_bits_of(std::span<const std::uint32_t> values) {
+    return std::reduce(values.begin(), values.end(), 0U, std::bit_or());
+}
+
+void assign(IndexList& list, std::span<const std::uint32_t> values) {
+    list.overwrite(values.size(), [&](std::uint32_t* first) {
+        std::ranges::copy(values, first);
+        return values.size();
     });
 }
 
 } // namespace
 
 void VisibilityTracker::update(std::span<const std::uint32_t> visible) {
-    const std::size_t own_words =
-        std::bit_ceil(std::reduce(visible.begin(), visible.end(), 0U, std::bit_or()) / run_size + 1);
-    const std::size_t words = std::max(own_words, visible_words_);
-    // A bit for each possible value needs no sorting, and is quicker unless the values are very sparse.
-    const bool by_bits = words <= 4 * (visible.size() + visible_.size());
-    // The lists trade places each frame, so they grow together.
-    for (IndexList* list : {&visible_, &next_, &entered_, &left_})
-        list->reserve(std::max(visible.size(), visible_.size()));
-    for (auto* bits : {&visible_bits_, &next_bits_}) bits->reserve(by_bits ? words : 0);
+    // Marking needs no sorting, and is quicker unless the values are very sparse.
+    const std::size_t entries = 2 * std::bit_ceil((all_bits_of(visible) | all_bits_of(visible_)) / run_size + 1);
+    const std::size_t most = std::max(visible.size(), visible_.size());
+    const bool by_marks = entries <= 4 * most;
+    // Everything grows before anything changes, in case the memory resource throws.
+    next_.reserve(std::max(most, by_marks ? 2 * entries : 0));
+    for (IndexList* list : {&visible_, &entered_, &left_}) list->reserve(most);
 
-    next_.overwrite(visible.size(),
-                    [&](std::uint32_t* first) { return std::ranges::copy(visible, first).out - first; });
-    if (by_bits) {
-        if (visible_bits_.size() != words || visible_.empty()) {
-            visible_bits_.resize(words);
-            mark(visible_, visible_bits_);
-        }
-        next_bits_.resize(words);
-        mark(next_, next_bits_);
-        difference(next_bits_, visible_bits_, entered_);
-        difference(visible_bits_, next_bits_, left_);
+    if (by_marks) {
+        next_.overwrite(0, [&](std::uint32_t* memory) {
+            const Marks before(memory, entries);
+            const Marks now(memory + entries, entries);
+            mark(visible_, before);
+            mark(visible, now);
+            assign(visible_, visible);
+            difference(now, before, entered_);
+            difference(before, now, left_);
+            return std::size_t{0};
+        });
     } else {
-        if (!visible_bits_.empty()) sort_unique(visible_, entered_);
-        next_bits_.clear();
-        sort_unique(next_, entered_);
+        assign(next_, visible);
+        for (IndexList* list : {&visible_, &next_}) sort_unique(*list, entered_);
         difference(next_, visible_, entered_);
         difference(visible_, next_, left_);
+        assign(visible_, next_);
     }
-    std::swap(visible_, next_);
-    visible_bits_.swap(next_bits_);
-    visible_words_ = own_words;
 }
 
 } // namespace frusta

@@ -207,7 +207,7 @@ TEST(Tracker, ReportsWhatEnteredAndLeft) {
         ASSERT_EQ(to_vector(tracker.left()), left);
         before = now;
     }
-    EXPECT_EQ(memory.allocations, 6U);
+    EXPECT_EQ(memory.allocations, 4U);
 }
 
 } // namespace
