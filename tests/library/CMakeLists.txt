@@ -13,7 +13,8 @@ add_executable(frusta_tests
   volumes_test.cpp
 )
 frusta_target_defaults(frusta_tests)
-target_include_directories(frusta_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
+# Some tests use the library's own headers, and those use Highway's.
+target_include_directories(frusta_tests PRIVATE $<TARGET_PROPERTY:frusta,INCLUDE_DIRECTORIES>)
 target_link_libraries(frusta_tests PRIVATE frusta_test_support glm::glm GTest::gtest_main)
 # Optimising the tests' own code takes longer than it saves.
 target_compile_options(frusta_tests PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-Og>)

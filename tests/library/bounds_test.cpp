@@ -1,5 +1,6 @@
 // Fitting, transforming, merging and deforming bounds.
 #include "support/cameras.hpp"
+#include "support/paths.hpp"
 
 #include <gtest/gtest.h>
 
@@ -48,6 +49,27 @@ TEST(Transformed, HoldsEveryPointAndLittleElse) {
             ASSERT_TRUE(holds(transformed(sphere, floats),
                               matrix * (precise(sphere.center) + sphere.radius * random_direction(random))));
     }
+}
+
+TEST(Transformed, HoldsABoxOnEveryInstructionSetInFloatAndDouble) {
+    for_each_instruction_set([](const std::string& set) {
+        Random random(6);
+        for (const Box& box : random_boxes(300, 1000, 10, 1)) {
+            const Mat4 matrix = random_affine(random);
+            const auto check = [&](const auto& entries) {
+                const Box moved = transformed(Box{box.max, box.min}, entries);
+                Box tight = Box::empty();
+                for (const Point& corner : corners(box)) {
+                    const Point p = Mat4(entries) * corner;
+                    ASSERT_TRUE(holds(moved, p)) << set;
+                    tight = merged(tight, {rounded(p), rounded(p)});
+                }
+                ASSERT_LE(length(precise(moved.min) - precise(tight.min)), 1e-6 * length(precise(tight.min))) << set;
+            };
+            check(matrix.as<float>());
+            check(matrix.as<double>());
+        }
+    });
 }
 
 TEST(Transformed, HoldsOrientedBoxesThatAreFlatOrSkewed) {
@@ -207,6 +229,25 @@ TEST(Deform, AMorphTargetCountsAtAnyWeight) {
     EXPECT_FALSE(seen(20, 1));
     EXPECT_TRUE(seen(-8, 2));
     EXPECT_FALSE(seen(-8, 1));
+}
+
+TEST(Deform, FollowsEachJointThatMovesAVertexAndNoOther) {
+    constexpr std::uint16_t count = 600;
+    const auto is_used = [](std::uint16_t joint) { return joint != 0 && joint != 300 && joint != 301; };
+    SkinBounds skin;
+    for (std::uint16_t joint = 0; joint < count; ++joint)
+        skin.add({1, 2, 3}, std::array{Influence{joint, is_used(joint) ? 1.0F : 0.0F},
+                                       Influence{1, is_used(joint) ? 0.0F : 1.0F}});
+    for (std::uint16_t joint = 0; joint < count; ++joint) {
+        std::vector matrices(count, Mat4().as<float>());
+        matrices[joint][12] = 50;
+        EXPECT_NEAR(skin.posed(matrices).max.x, is_used(joint) ? 51 : 1, 1e-3) << joint;
+    }
+    const std::vector<std::array<float, 12>> twelves(count);
+    EXPECT_TRUE(std::isnan(skin.posed({twelves, MatrixLayout::columns_4x4}).min.x));
+    skin.add({1, NAN, 3}, std::array{Influence{7, 1}});
+    skin.add({1, 2, 3}, std::array{Influence{7, 1}});
+    EXPECT_TRUE(std::isnan(skin.posed(std::vector(count, Mat4().as<float>())).min.x));
 }
 
 TEST(Deform, HoldsEveryVertexInAnyPose) {

@@ -164,6 +164,26 @@ TEST(Scene, FindsOutWhatMovesAndWhatRestsWithoutAllocating) {
     EXPECT_LE(memory.peak_bytes, 56 * boxes.size());
 }
 
+TEST(Scene, FillsABufferOfAnySizeAndNoMore) {
+    Scene scene;
+    for (const Box& box : random_boxes(3000, 20, 1, 1)) scene.add(box, static_cast<std::uint32_t>(scene.size()));
+    scene.optimize();
+    for (const Box& box : random_boxes(300, 20, 1, 2)) scene.add(box, static_cast<std::uint32_t>(scene.size()));
+    const Frustum frustum = Rig{.eye = {0, 0, 30}}.frustum();
+    IndexList all;
+    scene.cull(frustum, all);
+    for (std::size_t room = all.size() % 7; room < all.size() + 30; room += 7) {
+        Indices memory(room + 16, 77777);
+        IndexBuffer buffer = {std::span(memory).first(room)};
+        const CullResult result = scene.cull(frustum, buffer);
+        ASSERT_EQ(result.status, room < all.size() ? Status::output_too_small : Status::ok);
+        ASSERT_EQ(result.visible, all.size());
+        ASSERT_EQ(buffer.count, std::min(room, all.size()));
+        ASSERT_TRUE(std::equal(all.begin(), all.begin() + buffer.count, memory.begin()));
+        ASSERT_EQ(std::count(memory.end() - 16, memory.end(), 77777), 16);
+    }
+}
+
 TEST(Scene, IsUnchangedWhenAnyAllocationFails) {
     const std::vector<Box> boxes = random_boxes(1500, 100, 5, 1);
     for (std::size_t failing = 0;; ++failing) {
