@@ -14,14 +14,11 @@ FRUSTA_API CenteredBox transformed(const CenteredBox& box, const Matrix& matrix)
 FRUSTA_API Cube transformed(const Cube& cube, const Matrix& matrix);
 FRUSTA_API OrientedBox transformed(const OrientedBox& box, const Matrix& matrix);
 
-namespace detail {
+/// The same for a box and 16 floats, which it need not copy.
 FRUSTA_API Box transformed_by_floats(const Box& box, const float* matrix);
-}
-
-/// The same, without copying the matrix.
 template <MatrixOf<float> T>
 Box transformed(const Box& box, const T& matrix) {
-    return detail::transformed_by_floats(box, reinterpret_cast<const float*>(std::addressof(matrix)));
+    return transformed_by_floats(box, reinterpret_cast<const float*>(std::addressof(matrix)));
 }
 
 /// The smallest bound that holds both.

@@ -41,7 +41,7 @@ Containment containment(bool inside) { return inside ? Containment::inside : Con
 
 } // namespace
 
-Box detail::transformed_by_floats(const Box& box, const float* matrix) { return kernels().transform_box(box, matrix); }
+Box transformed_by_floats(const Box& box, const float* matrix) { return kernels().transform_box(box, matrix); }
 Box transformed(const Box& box, const Matrix& matrix) {
     return kernels().transform_box_in_double(box, matrix.elements.data());
 }
