@@ -36,15 +36,17 @@ struct SphereLanes {
 };
 
 // The greater of two plane values, where that is positive. A NaN, from a centre at infinity, hides no other value.
-HWY_INLINE V farther_out(V a, V b) {
 #if HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
-    // Positive floats order as integers, which do not compete with the multiplier. x86 makes negative NaNs.
+// Positive floats order as integers, which do not compete with the multiplier. x86 makes negative NaNs.
+HWY_INLINE V farther_out(V so_far, V next) {
     const hn::RebindToSigned<D> integers;
-    return hn::BitCast(D(), hn::Max(hn::BitCast(integers, a), hn::BitCast(integers, b)));
-#else
-    return hn::IfThenElse(hn::Or(hn::Gt(b, a), hn::IsNaN(a)), b, a);
-#endif
+    return hn::BitCast(D(), hn::Max(hn::BitCast(integers, so_far), hn::BitCast(integers, next)));
 }
+HWY_INLINE V first_out(V value) { return value; }
+#else
+HWY_INLINE V farther_out(V so_far, V next) { return hn::IfThenElse(hn::Gt(next, so_far), next, so_far); }
+HWY_INLINE V first_out(V value) { return farther_out(hn::Set(D(), -infinity), value); }
+#endif
 
 template <class Tag>
 struct BoxLanes {
@@ -128,7 +130,7 @@ public:
     HWY_INLINE V farthest_out(const SphereLanes<D>& sphere) const {
         const auto value = [&sphere](const PlaneLanes<D>& plane)
                                HWY_ATTR { return plane.at(sphere.x, sphere.y, sphere.z); };
-        V farthest = value(usual_[0]);
+        V farthest = first_out(value(usual_[0]));
         FRUSTA_UNROLL
         for (std::size_t i = 1; i < usual_.size(); ++i) farthest = farther_out(farthest, value(usual_[i]));
         for (std::size_t i = usual_.size(); HWY_UNLIKELY(i < planes_.count); ++i)
