@@ -245,7 +245,8 @@ TEST(ExactTest, DecidesBoxesThatDwarfTheView) {
         EXPECT_TRUE(ahead.intersects_exact(Box{{100, -big, -big}, {big, big, -60}}));
         const View exact = {upwards, {.exact = true}};
         IndexList list;
-        EXPECT_EQ(cull(exact, std::array{ground}, list).visible, 0U);
+        for_each_instruction_set(
+            [&](const std::string& set) { EXPECT_EQ(cull(exact, std::array{ground}, list).visible, 0U) << set; });
         EXPECT_EQ(explain(upwards, ground, exact.rules).reason, Verdict::Reason::off_corner);
     }
 }

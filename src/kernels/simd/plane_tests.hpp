@@ -45,7 +45,8 @@ HWY_INLINE V farther_out(V so_far, V next) {
 HWY_INLINE V first_out(V value) { return value; }
 #else
 HWY_INLINE V farther_out(V so_far, V next) { return hn::IfThenElse(hn::Gt(next, so_far), next, so_far); }
-HWY_INLINE V first_out(V value) { return farther_out(hn::Set(D(), -infinity), value); }
+// A NaN counts as on the plane, which is neither in view nor out of it.
+HWY_INLINE V first_out(V value) { return hn::IfThenElseZero(hn::Eq(value, value), value); }
 #endif
 
 template <class Tag>
