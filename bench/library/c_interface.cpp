@@ -34,9 +34,10 @@ struct World {
     void check() const { expect_alike(list, {indices.data(), c_list.count}, "the C interface"); }
 };
 
-void compare(const std::string& label, std::size_t calls, const Job& in_c, const Job& in_cpp) {
+void compare(const std::string& label, std::size_t calls, const Job& in_c, const Job& in_cpp, double limit = 0) {
     const auto times = race({in_c, in_cpp});
-    row({label, figure(times[0] / static_cast<double>(calls)), figure(times[0] / times[1]) + "x"});
+    row({label, figure(times[0] / static_cast<double>(calls)),
+         limit > 0 ? at_most(times[0] / times[1], limit) : figure(times[0] / times[1]) + "x"});
 }
 
 void batches(std::size_t count, int percent) {
@@ -47,11 +48,11 @@ void batches(std::size_t count, int percent) {
     const auto* c_spheres = reinterpret_cast<const frusta_sphere*>(w.spheres.data());
     compare(
         label("spheres"), count, [&] { frusta_cull_spheres(&w.c_frustum, c_spheres, count, &w.c_list); },
-        [&] { cull(w.frustum, w.spheres, w.list); });
+        [&] { cull(w.frustum, w.spheres, w.list); }, 1.05);
     w.check();
     compare(
         label("boxes"), count, [&] { frusta_cull_boxes(&w.c_frustum, w.c_boxes, count, &w.c_list); },
-        [&] { cull(w.frustum, w.boxes, w.list); });
+        [&] { cull(w.frustum, w.boxes, w.list); }, 1.05);
     w.check();
 }
 

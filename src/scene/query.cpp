@@ -91,7 +91,7 @@ void for_movers(const SceneState& scene, Range parts, Visit visit) {
 std::size_t list_ids(const SceneState& scene, const PlaneSet& planes, std::span<std::uint32_t> list) {
     const Range everything = {0, part_count(scene)};
     std::size_t kept = 0;
-    const auto list_block = [&](const Block& block, auto /*unused*/, std::span<Word> bits) {
+    const auto list_block = [&](const Block& block, auto /*about_the_block*/, std::span<Word> bits) {
         kept += write_list<block_size>(list.subspan(std::min(kept, list.size())), bits, [&](std::uint32_t* to) {
             return kernels().list_ids(bits, block.ids.data(), to);
         });

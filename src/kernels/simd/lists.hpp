@@ -35,8 +35,8 @@ HWY_INLINE Word occupied_groups(const Word* bits, std::size_t groups) {
     return ~empty & low_bits(groups);
 }
 
-// Calls list = append(bits, offset, their Vec, list) for each vector of objects. Where many groups are empty, finding
-// the others first skips them without a branch on each, which could not be predicted.
+// Calls next = append(bits, offset, first + offset in every lane, next) for each vector of objects. Where many groups
+// are empty, finding the others first skips them without a branch on each, which could not be predicted.
 template <class Append>
 HWY_INLINE std::size_t list_groups(std::span<const Word> bits, std::uint32_t first, std::uint32_t* list,
                                    Append append) {

@@ -43,16 +43,16 @@ private:
     std::array<std::uint8_t, 3> least_;
 };
 
-HWY_INLINE const float* columns_of(const Node& node) { return reinterpret_cast<const float*>(&node); }
+HWY_INLINE const float* floats_of(const Node& node) { return reinterpret_cast<const float*>(&node); }
 
 // Returns the children that pass the planes in `crossed`, and sets which of them each of those planes crosses.
 HWY_INLINE std::uint32_t open(const PlaneSet& planes, const Node& node, std::uint32_t crossed, Crossings& crossings) {
     std::uint32_t in_view = whole_fan;
     for (std::uint32_t rest = crossed; rest != 0;)
-        in_view &= FanTest<fan>(planes, take_lowest(rest)).boxes<Part::some>(columns_of(node));
+        in_view &= FanTest<fan>(planes, take_lowest(rest)).boxes<Part::some>(floats_of(node));
     for (std::uint32_t rest = in_view == 0 ? 0 : crossed; rest != 0;) {
         const std::size_t plane = take_lowest(rest);
-        crossings[plane] = in_view & ~FanTest<fan>(planes, plane).boxes<Part::all>(columns_of(node));
+        crossings[plane] = in_view & ~FanTest<fan>(planes, plane).boxes<Part::all>(floats_of(node));
     }
     return in_view;
 }
@@ -73,7 +73,7 @@ HWY_INLINE Word whole_leaves(Word leaves) { return ((leaves & 15) * 0x0000200040
 HWY_NOINLINE void scan_cell(const PlaneSet& planes, const Cell& cell, CellBits& bits) {
     for (std::size_t index = 0; index < cell.block_count(); ++index) {
         const Block& block = *cell.blocks[index];
-        scan(planes, detail::columns_of(block, cell.spheres), 0, block_size, bits[index].data());
+        scan(planes, columns_of(block, cell.spheres), 0, block_size, bits[index].data());
         for (std::size_t i = 0; i < bits[index].size(); ++i) bits[index][i] &= live_bits(block)[i];
     }
 }
@@ -86,7 +86,7 @@ HWY_INLINE void test_leaves(const FanTest<fan>& test, const Cell& cell, std::uin
                             LeafBits& crossed) {
     while (blocks != 0) {
         const std::size_t block = take_lowest(blocks);
-        const float* leaves = columns_of(cell.blocks[block]->leaves);
+        const float* leaves = floats_of(cell.blocks[block]->leaves);
         in_view[block] &= static_cast<std::uint16_t>(test.boxes<Part::some>(leaves));
         crossed[block] = static_cast<std::uint16_t>(~test.boxes<Part::all>(leaves));
     }
