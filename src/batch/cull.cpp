@@ -79,12 +79,11 @@ public:
             reporter_.keep_layers(0, layers(first, end - first), bits);
             results_.count(task, 0, kernels().count_bits(bits));
         } else if (views_.size() == 1) {
-            scan_in_pieces(
-                planes(0), bounds_, first, end, [&](std::size_t start, std::size_t count, std::span<Word> bits) {
-                    reporter_.report<report_size>(task, 0, {{&bounds_, 0, nullptr}, start, bits, layers(start, count)});
-                });
+            cull_one_view(task, first, end);
         } else {
-            cull_staged(task, first, end);
+            std::size_t in_vain = 0;
+            for_pieces(bounds_, first, end, chunk_size,
+                       [&](std::size_t start, std::size_t count) { cull_staged(task, start, count, in_vain); });
         }
     }
 
@@ -96,30 +95,36 @@ private:
         return {layers_.data + first * layers_.stride, count, layers_.stride};
     }
 
-    // Neighbours in an array are mostly neighbours in space, so the box around a chunk settles most views.
-    void cull_staged(std::uint32_t task, std::size_t first, std::size_t end) const {
-        std::size_t in_vain = 0; // chunks since that last helped
-        for_pieces(bounds_, first, end, chunk_size, [&](std::size_t start, std::size_t count) {
-            Stage stage;
-            const Bounds staged = kernels().stage(bounds_, start, count, stage);
-            const bool with_box = count == chunk_size && (in_vain < 2 || in_vain % 16 == 0);
-            const Box box = with_box ? padded(kernels().box_of_staged(staged)) : unknown_box;
-            ++in_vain;
-            for (std::size_t view = 0; view < views_.size(); ++view) {
-                // Memory delivers the next chunk while the views work on this one.
-                const std::size_t share = chunk_size / views_.size();
-                kernels().fetch(bounds_, start + count + view * share, share);
-                const Containment containment = with_box ? views_.frustum(view).classify(box) : Containment::partial;
-                if (containment != Containment::partial) in_vain = 0;
-                if (containment == Containment::outside) continue;
-                std::array<Word, words_for(chunk_size)> bits;
-                bits.fill(~Word{0});
-                if (containment == Containment::partial) kernels().scan(planes(view), staged, 0, count, bits.data());
-                reporter_.report<chunk_size>(
-                    task, view,
-                    {{&staged, start, nullptr}, 0, std::span(bits).first(words_for(count)), layers(start, count)});
-            }
+    // This and the next are not inlined, or their buffers would be on the stack together.
+    HWY_NOINLINE void cull_one_view(std::uint32_t task, std::size_t first, std::size_t end) const {
+        scan_in_pieces(planes(0), bounds_, first, end, [&](std::size_t start, std::size_t count, std::span<Word> bits) {
+            reporter_.report<report_size>(task, 0, {{&bounds_, 0, nullptr}, start, bits, layers(start, count)});
         });
+    }
+
+    // Neighbours in an array are mostly neighbours in space, so the box around a chunk settles most views.
+    // `in_vain` counts the chunks since that last helped.
+    HWY_NOINLINE void cull_staged(std::uint32_t task, std::size_t start, std::size_t count,
+                                  std::size_t& in_vain) const {
+        Stage stage;
+        const Bounds staged = kernels().stage(bounds_, start, count, stage);
+        const bool with_box = count == chunk_size && (in_vain < 2 || in_vain % 16 == 0);
+        const Box box = with_box ? padded(kernels().box_of_staged(staged)) : unknown_box;
+        ++in_vain;
+        for (std::size_t view = 0; view < views_.size(); ++view) {
+            // Memory delivers the next chunk while the views work on this one.
+            const std::size_t share = chunk_size / views_.size();
+            kernels().fetch(bounds_, start + count + view * share, share);
+            const Containment containment = with_box ? views_.frustum(view).classify(box) : Containment::partial;
+            if (containment != Containment::partial) in_vain = 0;
+            if (containment == Containment::outside) continue;
+            std::array<Word, words_for(chunk_size)> bits;
+            bits.fill(~Word{0});
+            if (containment == Containment::partial) kernels().scan(planes(view), staged, 0, count, bits.data());
+            reporter_.report<chunk_size>(
+                task, view,
+                {{&staged, start, nullptr}, 0, std::span(bits).first(words_for(count)), layers(start, count)});
+        }
     }
 
     Views views_;
