@@ -37,6 +37,12 @@ void expect_all_kept(const Frustum& frustum, const std::vector<Bound>& bounds) {
         for (const auto& [path, kept] : cull_every_way(frustum, bounds)) ASSERT_EQ(kept.size(), bounds.size()) << path;
         IndexList list;
         ASSERT_EQ(cull(View{frustum, {.exact = true}}, bounds, list).visible, bounds.size()) << "exact batch";
+        // Many views judge a whole chunk by the box around it, which grazes the view if the chunk is all one bound.
+        for (std::size_t i = 0; i < std::min<std::size_t>(bounds.size(), 3); ++i) {
+            const Strided<Bound> chunk(&bounds[i], 1024, 0);
+            std::array<IndexList, 2> lists;
+            ASSERT_EQ(cull(std::array{frustum, frustum}, chunk, lists).visible, 2 * chunk.count) << "one chunk";
+        }
     }
     for (const Bound& bound : bounds) ASSERT_TRUE(frustum.intersects_exact(bound));
 }
