@@ -2,14 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace frusta::tools {
 
 std::string printable(std::string_view text) {
-    // fmt looks each character up in Unicode's tables, which would be most of the time of a long list.
-    const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-    if (std::ranges::all_of(text, is_plain)) return std::string(text);
     const std::string quoted = fmt::format("{:?}", text);
     return quoted.substr(1, quoted.size() - 2);
 }
