@@ -1,34 +1,34 @@
 add_library(frusta
-  batch/cull.cpp
-  batch/deform.cpp
-  batch/explain.cpp
-  batch/fit.cpp
-  batch/index_list.cpp
-  batch/reporter.cpp
-  batch/results.cpp
-  batch/rules.cpp
-  batch/single.cpp
-  batch/tracker.cpp
+  bounds/deform.cpp
+  bounds/fit.cpp
+  bounds/transform.cpp
   c/batch.cpp
   c/frustum.cpp
   c/scene.cpp
   c/single.cpp
   c/status.cpp
-  geometry/camera.cpp
+  cull/arrays.cpp
+  cull/explain.cpp
+  cull/index_list.cpp
+  cull/reporter.cpp
+  cull/results.cpp
+  cull/rules.cpp
+  cull/tracker.cpp
+  frustum/camera.cpp
+  frustum/intersect.cpp
+  frustum/reshape.cpp
   geometry/edges.cpp
   geometry/exact.cpp
   geometry/hull.cpp
   geometry/margin.cpp
-  geometry/reshape.cpp
-  geometry/transform.cpp
   kernels/dispatch.cpp
   kernels/kernels.cpp
-  scene/cell.cpp
   scene/edit.cpp
   scene/move.cpp
   scene/order.cpp
   scene/pool.cpp
   scene/query.cpp
+  scene/rebuild.cpp
   scene/router.cpp
   scene/tree.cpp
   scene/upkeep.cpp
@@ -70,5 +70,5 @@ if(NOT MSVC)
   # The kernels are vectors already. What is left of their loops is too short to gain.
   set_property(SOURCE kernels/kernels.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-tree-vectorize)
   # A single test is two short functions, whose time varies by a fifth with where they fall in a cache line.
-  set_property(SOURCE batch/single.cpp kernels/kernels.cpp APPEND PROPERTY COMPILE_OPTIONS -falign-functions=64)
+  set_property(SOURCE frustum/intersect.cpp kernels/kernels.cpp APPEND PROPERTY COMPILE_OPTIONS -falign-functions=64)
 endif()

@@ -87,7 +87,7 @@ Solid clamped(const Box& box, double limit) {
 double room_for(const Volume& volume) {
     constexpr PlaneList axes = {
         {{{{1, 0, 0}, 0}, {{-1, 0, 0}, 0}, {{0, 1, 0}, 0}, {{0, -1, 0}, 0}, {{0, 0, 1}, 0}, {{0, 0, -1}, 0}}}, 6};
-    if (volume.doubt > float_error) return largest_float;
+    if (volume.relative_error > float_error) return largest_float;
     const auto least = least_values(volume.outer, axes);
     return std::clamp<double>(-2 * *std::min_element(least.begin(), least.begin() + axes.count), 0, largest_float);
 }
@@ -122,7 +122,7 @@ std::optional<Linear> parting_plane(const Volume& volume, const Solid& solid) {
     double size = manhattan(solid.center) + 2 * solid.radius;
     for (const DVec3& axis : solid.half_axes) size += manhattan(axis);
     // A box may have been given by its centre, and had its corners rounded to float.
-    Search search(solid, (2 * float_error + volume.doubt) * size);
+    Search search(solid, (2 * float_error + volume.relative_error) * size);
     for (std::size_t a = 0; a < count; ++a) {
         search.try_one(*crossed[a]);
         for (std::size_t b = 0; b < a; ++b) {

@@ -161,7 +161,7 @@ Frustum Frustum::enclosing(const Frustum& a, const Frustum& b) {
     add_hull_planes(a.volume_.outer, other.volume_.outer, hull);
     add_hull_planes(other.volume_.outer, a.volume_.outer, hull);
     prune(hull);
-    Frustum both = FrustumParts::around(a, hull, other.volume_.doubt + hull_error + least_value_error);
+    Frustum both = FrustumParts::around(a, hull, other.volume_.relative_error + hull_error + least_value_error);
     if (auto& viewpoint = both.viewpoint_)
         viewpoint->behind =
             std::max(viewpoint->behind, -least_values(other.volume_.outer, {{depth_from(*viewpoint)}, 1})[0]);

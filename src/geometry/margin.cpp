@@ -144,19 +144,20 @@ void add_plane(Volume& volume, const Uncertain& plane, const std::optional<Reach
     const double unfolded = reach ? 0 : largest(plane.error.normal) / length(plane.value.normal);
     if (square(doubt.normal) < square(plane.value.normal) && unfolded < 1e-4) {
         append(volume.outer, outer);
-        volume.doubt = std::max(volume.doubt, unfolded);
+        volume.relative_error = std::max(volume.relative_error, unfolded);
     }
     if (is_finite(inner)) append(volume.inner, inner);
 }
 
 void round_planes(Volume& volume, const std::optional<Reach>& reach) {
-    round_planes(volume.outer, 1, volume.doubt, reach, volume.outer_floats);
-    round_planes(volume.inner, -1, volume.doubt, reach, volume.inner_floats);
+    round_planes(volume.outer, 1, volume.relative_error, reach, volume.outer_floats);
+    round_planes(volume.inner, -1, volume.relative_error, reach, volume.inner_floats);
 }
 
 void round_planes(Volume& volume) {
     std::array<Uncertain, max_planes> planes;
-    for (std::size_t i = 0; i < volume.outer.count; ++i) planes[i] = {volume.outer.planes[i], {splat(volume.doubt), 0}};
+    for (std::size_t i = 0; i < volume.outer.count; ++i)
+        planes[i] = {volume.outer.planes[i], {splat(volume.relative_error), 0}};
     round_planes(volume, reach_inside({planes.data(), volume.outer.count}));
 }
 

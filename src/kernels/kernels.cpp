@@ -26,7 +26,7 @@
 
 #include <hwy/highway.h>
 
-#include "kernels/shared.hpp"
+#include "kernels/bit_positions.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace frusta::detail::HWY_NAMESPACE {
@@ -41,8 +41,8 @@ namespace {
 #include "kernels/simd/transform.hpp"
 #include "kernels/simd/readers.hpp"
 #include "kernels/simd/instances.hpp"
-#include "kernels/simd/stage.hpp"
-#include "kernels/simd/course.hpp"
+#include "kernels/simd/columns.hpp"
+#include "kernels/simd/scan_order.hpp"
 #include "kernels/simd/scan.hpp"
 #include "kernels/simd/filter.hpp"
 #include "kernels/simd/walk.hpp"

@@ -34,7 +34,7 @@ std::size_t take_lowest(Bits& bits) {
 }
 
 using BlockBits = std::array<Word, words_for(block_size)>;
-using CellBits = std::array<BlockBits, fan>;
+using CellBits = std::array<BlockBits, node_width>;
 
 // Bounds of any layout, copied into the columns that the tests read.
 template <std::size_t Count>

@@ -11,16 +11,16 @@
 
 namespace frusta::detail {
 
-inline constexpr std::uint32_t fan = 16;
-inline constexpr std::uint32_t block_size = fan * fan;
-inline constexpr std::uint32_t cell_size = fan * block_size;
+inline constexpr std::uint32_t node_width = 16;
+inline constexpr std::uint32_t block_size = node_width * node_width;
+inline constexpr std::uint32_t cell_size = node_width * block_size;
 
 // For each plane of a volume, a bit for each child of a node that it crosses.
 using Crossings = std::array<std::uint32_t, max_planes>;
 
 // The boxes of 16 children, in columns in the order of a Box's floats. All are finite.
 struct alignas(64) Node {
-    std::array<std::array<float, fan>, 6> column;
+    std::array<std::array<float, node_width>, 6> column;
 };
 
 struct MoverNotes {
@@ -39,10 +39,10 @@ struct alignas(64) Block {
         Node leaves; // in the tree
         MoverNotes notes;
     };
-    std::array<std::uint16_t, fan> live; // in the tree: a bit for each place that holds an object
-    std::uint32_t cell;                  // in the tree: which one
-    std::uint32_t number;                // in the pool
-    std::uint32_t* layers;               // null until the scene uses layers
+    std::array<std::uint16_t, node_width> live; // in the tree: a bit for each place that holds an object
+    std::uint32_t cell;                         // in the tree: which one
+    std::uint32_t number;                       // in the pool
+    std::uint32_t* layers;                      // null until the scene uses layers
     Block* next_free;
 };
 
@@ -67,7 +67,7 @@ struct MoverBlocks {
 
 struct Cell {
     Node boxes;
-    std::array<Block*, fan> blocks;
+    std::array<Block*, node_width> blocks;
     bool spheres;
     std::uint32_t used;   // places filled, in order, some of which are holes by now
     std::uint32_t sorted; // how many of those were put in order by the last rebuild

@@ -125,7 +125,8 @@ Split split_at(std::span<Key> keys, std::size_t count) {
 void arrange(std::span<Key> keys, std::span<const float> sizes, Key* spare) {
     tile_by_size(keys, sizes, block_size, spare);
     for (std::size_t first = 0; first < keys.size(); first += block_size)
-        tile_by_size(keys.subspan(first, std::min<std::size_t>(block_size, keys.size() - first)), sizes, fan, spare);
+        tile_by_size(keys.subspan(first, std::min<std::size_t>(block_size, keys.size() - first)), sizes, node_width,
+                     spare);
 }
 
 } // namespace frusta::detail

@@ -1,6 +1,6 @@
 // A scene is culled in parts, always in the same order: its cells, then its blocks of movers.
-#include "batch/reporter.hpp"
-#include "batch/results.hpp"
+#include "cull/reporter.hpp"
+#include "cull/results.hpp"
 #include "frusta/scene.hpp"
 #include "geometry/parts.hpp"
 #include "geometry/vector.hpp"
@@ -29,12 +29,12 @@ template <class Visit>
 void for_resting(const SceneState& scene, const PlaneSet& planes, Range parts, Visit visit) {
     const auto cells = scene.tree.cells();
     const std::size_t end = std::min(parts.end, cells.size());
-    for (std::size_t base = parts.first / fan * fan; base < end; base += fan) {
+    for (std::size_t base = parts.first / node_width * node_width; base < end; base += node_width) {
         const std::uint32_t from_first = ~0U << (std::max(parts.first, base) - base);
-        const std::uint32_t before_end = (1U << std::min<std::size_t>(end - base, fan)) - 1;
+        const std::uint32_t before_end = (1U << std::min<std::size_t>(end - base, node_width)) - 1;
         Crossings crossings;
         std::uint32_t in_view =
-            kernels().open_node(planes, scene.tree.top_node(base / fan), from_first & before_end, crossings);
+            kernels().open_node(planes, scene.tree.top_node(base / node_width), from_first & before_end, crossings);
         while (in_view != 0) {
             const std::size_t child = take_lowest(in_view);
             const Cell& cell = cells[base + child];

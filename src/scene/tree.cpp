@@ -23,15 +23,15 @@ bool is_untidy(const Cell& cell) { return 4 * (cell.used - cell.sorted) + (cell.
 
 Tree::Tree(BlockPool& pool, SlotTable& slots, std::pmr::memory_resource* memory)
     : pool_(pool), slots_(slots), cells_(memory), top_(memory), routers_{Router(memory), Router(memory)},
-      samples_(memory), workbench_(memory) {}
+      samples_(memory), scratch_(memory) {}
 
 void Tree::reserve(std::size_t objects) {
     const std::size_t cells = cells_for(objects);
     reserve_gently(cells_, cells);
-    reserve_gently(top_, cells / fan + 1);
+    reserve_gently(top_, cells / node_width + 1);
     for (Router& router : routers_) router.reserve(cells);
     reserve_gently(samples_, objects / sample_step + cells);
-    workbench_.reserve(objects);
+    scratch_.reserve(objects);
     most_cells_ = cells;
 }
 
@@ -44,9 +44,9 @@ void Tree::clear() {
 
 std::uint32_t Tree::new_cell(bool spheres) {
     const auto cell = static_cast<std::uint32_t>(cells_.size());
-    if (cell % fan == 0) top_.push_back(empty_node);
+    if (cell % node_width == 0) top_.push_back(empty_node);
     cells_.push_back({empty_node, {}, spheres, 0, 0, 0});
-    set_child_box(top_.back(), cell % fan, no_box);
+    set_child_box(top_.back(), cell % node_width, no_box);
     return cell;
 }
 
@@ -62,16 +62,16 @@ void Tree::set_block_count(std::uint32_t cell, std::uint32_t count) {
     }
 }
 
-void Tree::rewrite(std::uint32_t cell, std::span<const Key> keys, const Workbench& workbench) {
+void Tree::rewrite(std::uint32_t cell, std::span<const Key> keys, const RebuildScratch& scratch) {
     set_block_count(cell, blocks_for(keys.size()));
-    set_child_box(top_[cell / fan], cell % fan, workbench.store(keys, cells_[cell], slots_));
+    set_child_box(top_[cell / node_width], cell % node_width, scratch.store(keys, cells_[cell], slots_));
     cells_[cell].sorted = cells_[cell].used;
 }
 
-void Tree::rebuild(std::uint32_t cell, Workbench& workbench) {
-    const std::span<Key> keys = workbench.load(cells_[cell]);
-    workbench.arrange(keys);
-    rewrite(cell, keys, workbench);
+void Tree::rebuild(std::uint32_t cell, RebuildScratch& scratch) {
+    const std::span<Key> keys = scratch.load(cells_[cell]);
+    scratch.arrange(keys);
+    rewrite(cell, keys, scratch);
 }
 
 // The pool is sized so that, when it runs out, some cell has a block's worth of holes.
@@ -80,7 +80,7 @@ void Tree::close_holes() {
         cursor_ = (cursor_ + 1) % cells_.size();
     } while (blocks_for(cells_[cursor_].live) == cells_[cursor_].block_count());
     const auto cell = static_cast<std::uint32_t>(cursor_);
-    rewrite(cell, workbench_.load(cells_[cell]), workbench_);
+    rewrite(cell, scratch_.load(cells_[cell]), scratch_);
     cells_[cell].sorted = 0;
     unvisited_ = cells_.size();
 }
@@ -88,12 +88,12 @@ void Tree::close_holes() {
 void Tree::split(std::uint32_t cell) {
     const bool spheres = cells_[cell].spheres;
     const std::uint32_t other = new_cell(spheres);
-    const std::span<Key> keys = workbench_.load(cells_[cell]);
+    const std::span<Key> keys = scratch_.load(cells_[cell]);
     const std::size_t half = keys.size() / 2;
     router(spheres).split(cell, split_at(keys, half), other);
     for (const auto& [target, part] : {std::pair{cell, keys.first(half)}, std::pair{other, keys.subspan(half)}}) {
-        workbench_.arrange(part);
-        rewrite(target, part, workbench_);
+        scratch_.arrange(part);
+        rewrite(target, part, scratch_);
     }
 }
 
@@ -122,7 +122,7 @@ bool Tree::make_room(Key& key, bool sphere, std::size_t& work) {
         if (crowded && cells_.size() == most_cells_) return false;
         work += cell.live;
         if (!crowded) {
-            rebuild(key.index, workbench_);
+            rebuild(key.index, scratch_);
             continue;
         }
         split(key.index);
@@ -140,15 +140,15 @@ Place Tree::append(std::uint32_t cell, const Object& object) {
     Block& block = *target.blocks[target.used++ / block_size];
     ++target.live;
     write_resting(block, position, object);
-    block.live[position / fan] |= static_cast<std::uint16_t>(1U << position % fan);
+    block.live[position / node_width] |= static_cast<std::uint16_t>(1U << position % node_width);
     return place_in(block, position);
 }
 
 // Hands all the cell's objects back to the movers.
 void Tree::unload(std::uint32_t cell, std::span<Movers, 2> movers, std::uint8_t moved) {
-    const std::span<Key> keys = workbench_.load(cells_[cell]);
-    rewrite(cell, {}, workbench_);
-    for (const Key& key : keys) movers[cells_[cell].spheres ? 1 : 0].push(workbench_.object(key), moved);
+    const std::span<Key> keys = scratch_.load(cells_[cell]);
+    rewrite(cell, {}, scratch_);
+    for (const Key& key : keys) movers[cells_[cell].spheres ? 1 : 0].push(scratch_.object(key), moved);
 }
 
 // The last cell takes its number.
@@ -158,11 +158,11 @@ void Tree::remove_cell(std::uint32_t cell) {
     if (cell != last) {
         cells_[cell] = cells_[last];
         for (std::uint32_t i = 0; i < cells_[cell].block_count(); ++i) cells_[cell].blocks[i]->cell = cell;
-        set_child_box(top_[cell / fan], cell % fan, child_box(top_.back(), last % fan));
+        set_child_box(top_[cell / node_width], cell % node_width, child_box(top_.back(), last % node_width));
         router(cells_[cell].spheres).renumber(last, cell);
     }
     cells_.pop_back();
-    if (last % fan == 0) top_.pop_back();
+    if (last % node_width == 0) top_.pop_back();
 }
 
 std::size_t Tree::tidy(std::size_t budget, std::span<Movers, 2> movers, std::uint8_t moved) {
@@ -179,7 +179,7 @@ std::size_t Tree::tidy(std::size_t budget, std::span<Movers, 2> movers, std::uin
             unvisited_ = cells_.size();
         } else if (is_untidy(cell)) {
             work += cell.live;
-            rebuild(index, workbench_);
+            rebuild(index, scratch_);
         }
     }
     return work;
@@ -221,16 +221,16 @@ std::size_t Tree::take(Movers& movers, Block& block, std::span<const std::uint8_
         movers.erase(first + positions[i]);
         if (to_be_rebuilt) continue;
         const Floats box = box_around(object.values, spheres);
-        include(pool_.block_at(place).leaves, place / fan % fan, box);
+        include(pool_.block_at(place).leaves, place / node_width % node_width, box);
         include(cells_[cell].boxes, cells_[cell].block_count() - 1, box);
-        include(top_[cell / fan], cell % fan, box);
+        include(top_[cell / node_width], cell % node_width, box);
         slots_[object.slot].set(Home::tree, place);
         unvisited_ = cells_.size();
     }
     return work;
 }
 
-void Tree::build(std::span<Movers, 2> movers, std::span<Workbench> workbenches, const ParallelFor& parallel) {
+void Tree::build(std::span<Movers, 2> movers, std::span<RebuildScratch> scratches, const ParallelFor& parallel) {
     for (std::uint32_t cell = 0; cell < cells_.size(); ++cell) unload(cell, movers, 0);
     clear();
     for (Movers& kind : movers)
@@ -243,10 +243,10 @@ void Tree::build(std::span<Movers, 2> movers, std::span<Workbench> workbenches, 
             take(kind, kind.block(index), {positions.data(), kind.size_of_block(index)}, true);
     }
     // No cell has a hole, so no rebuild touches the pool.
-    const auto tasks = static_cast<std::uint32_t>(workbenches.size());
+    const auto tasks = static_cast<std::uint32_t>(scratches.size());
     parallel.for_each(tasks, [&](std::uint32_t task) {
         for (std::size_t cell = cells_.size() * task / tasks; cell < cells_.size() * (task + 1) / tasks; ++cell)
-            rebuild(static_cast<std::uint32_t>(cell), workbenches[task]);
+            rebuild(static_cast<std::uint32_t>(cell), scratches[task]);
     });
     unvisited_ = 0;
 }

@@ -4,8 +4,8 @@
 
 #include "frusta/parallel.hpp"
 #include "kernels/tree.hpp"
-#include "scene/cell.hpp"
 #include "scene/movers.hpp"
+#include "scene/rebuild.hpp"
 #include "scene/router.hpp"
 
 #include <array>
@@ -30,16 +30,16 @@ public:
     const Node& top_node(std::size_t index) const { return top_[index]; }
     bool holds_spheres(const Block& block) const { return cells_[block.cell].spheres; }
 
-    // Takes every mover that fits, and rebuilds everything. There is a workbench for each task.
-    void build(std::span<Movers, 2> movers, std::span<Workbench> workbenches, const ParallelFor& parallel);
-    Workbench& workbench() { return workbench_; }
+    // Takes every mover that fits, and rebuilds everything. There is a scratch for each task.
+    void build(std::span<Movers, 2> movers, std::span<RebuildScratch> scratches, const ParallelFor& parallel);
+    RebuildScratch& scratch() { return scratch_; }
 
     // Takes the movers at these positions of a block, which ascend, except any that it has no room for. Returns how
     // many other objects it had to rewrite.
     std::size_t take(Movers& movers, Block& block, std::span<const std::uint8_t> positions, bool to_be_rebuilt = false);
 
     void erase(Block& block, std::uint32_t position) {
-        block.live[position / fan] &= static_cast<std::uint16_t>(~(1U << position % fan));
+        block.live[position / node_width] &= static_cast<std::uint16_t>(~(1U << position % node_width));
         --cells_[block.cell].live;
         unvisited_ = cells_.size();
     }
@@ -56,8 +56,8 @@ private:
     Router& router(bool spheres) { return routers_[spheres ? 1 : 0]; }
     std::uint32_t new_cell(bool spheres);
     void set_block_count(std::uint32_t cell, std::uint32_t count);
-    void rewrite(std::uint32_t cell, std::span<const Key> keys, const Workbench& workbench);
-    void rebuild(std::uint32_t cell, Workbench& workbench);
+    void rewrite(std::uint32_t cell, std::span<const Key> keys, const RebuildScratch& scratch);
+    void rebuild(std::uint32_t cell, RebuildScratch& scratch);
     void close_holes();
     bool make_room(Key& key, bool sphere, std::size_t& work);
     void split(std::uint32_t cell);
@@ -73,7 +73,7 @@ private:
     std::pmr::vector<Node> top_;
     std::array<Router, 2> routers_;
     std::pmr::vector<Key> samples_;
-    Workbench workbench_;
+    RebuildScratch scratch_;
     std::size_t most_cells_ = 0;
     std::size_t cursor_ = 0;    // upkeep goes round the cells
     std::size_t unvisited_ = 0; // how many it has yet to see since the last edit

@@ -18,11 +18,10 @@ constexpr std::size_t restless_share = 200;
 
 void build(SceneState& scene, const ParallelFor& parallel, std::pmr::memory_resource* memory) {
     const std::size_t tasks = parallel ? std::min<std::size_t>(scene.size / 65536, 16) : 0;
-    std::pmr::vector<Workbench> workbenches(memory);
-    workbenches.reserve(tasks);
-    while (workbenches.size() < tasks) workbenches.emplace_back(memory).reserve(cell_size);
-    scene.tree.build(scene.movers, tasks > 0 ? std::span(workbenches) : std::span(&scene.tree.workbench(), 1),
-                     parallel);
+    std::pmr::vector<RebuildScratch> scratches(memory);
+    scratches.reserve(tasks);
+    while (scratches.size() < tasks) scratches.emplace_back(memory).reserve(cell_size);
+    scene.tree.build(scene.movers, tasks > 0 ? std::span(scratches) : std::span(&scene.tree.scratch(), 1), parallel);
 }
 
 bool any_resting(const Block& block, std::uint32_t count, std::uint8_t frame) {

@@ -1,11 +1,11 @@
 include(Fuzzers.cmake)
 frusta_needs("the fuzzers" FRUSTA_CLANG)
 
-foreach(folder batch geometry scene)
+foreach(folder bounds cull frustum geometry scene)
   sanitized_target(${folder} frusta ^${folder}/ -fno-sanitize-coverage=trace-cmp) # floats are not traced
 endforeach()
 sanitized_target(support frusta_test_support . -O1 -fno-sanitize=all) # only the library's branches should steer the search
-set(library ${batch} ${geometry} ${scene} ${support})
+set(library ${bounds} ${cull} ${frustum} ${geometry} ${scene} ${support})
 add_custom_target(frusta_fuzzed_library DEPENDS ${library})
 
 # The kernels take minutes to build under the sanitizers, so they are linked as they are, for every instruction set.

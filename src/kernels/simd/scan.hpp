@@ -44,11 +44,11 @@ HWY_INLINE Word test_any(const PlaneSet& planes, const Reader& reader, std::size
 }
 
 template <class Reader>
-HWY_NOINLINE void scan_spheres(const PlaneSet& planes, const Reader& given, const Course& course, Word* bits) {
+HWY_NOINLINE void scan_spheres(const PlaneSet& planes, const Reader& given, const ScanOrder& order, Word* bits) {
     const Reader reader = given; // a copy that the stores cannot change
     const SphereTest test(planes);
     constexpr bool reorders = requires { reader.read_in_any_order(Run{}); };
-    course.for_runs(bits, [&](const RunPlaces& run) HWY_ATTR {
+    order.for_runs(bits, [&](const RunPlaces& run) HWY_ATTR {
         Word outside = 0;
         run.for_vectors(reader, [&](Run vector, std::size_t i) HWY_ATTR {
             if constexpr (reorders) {
@@ -63,7 +63,7 @@ HWY_NOINLINE void scan_spheres(const PlaneSet& planes, const Reader& given, cons
 }
 
 template <class Reader>
-HWY_NOINLINE void scan_boxes(const PlaneSet& planes, const Reader& given, const Course& course, Word* bits) {
+HWY_NOINLINE void scan_boxes(const PlaneSet& planes, const Reader& given, const ScanOrder& order, Word* bits) {
     constexpr bool in_place = std::same_as<Reader, BoxColumnReader>; // the caller's own columns need no copy
     const Reader reader = given;
     Columns<run_size> columns;
@@ -72,7 +72,7 @@ HWY_NOINLINE void scan_boxes(const PlaneSet& planes, const Reader& given, const 
         if constexpr (in_place) return reader.columns[column];
         return block(column);
     });
-    course.for_runs(bits, [&](const RunPlaces& run) HWY_ATTR {
+    order.for_runs(bits, [&](const RunPlaces& run) HWY_ATTR {
         auto longest = hn::Zero(DU());
         run.for_vectors(reader, [&](Run vector, std::size_t i) HWY_ATTR {
             const BoxLanes<D> box = reader.read(vector);
@@ -86,11 +86,11 @@ HWY_NOINLINE void scan_boxes(const PlaneSet& planes, const Reader& given, const 
 }
 
 template <class Reader>
-HWY_INLINE void scan_with(const PlaneSet& planes, const Reader& reader, const Course& course, Word* bits) {
+HWY_INLINE void scan_with(const PlaneSet& planes, const Reader& reader, const ScanOrder& order, Word* bits) {
     if constexpr (Reader::spheres) {
-        scan_spheres(planes, reader, course, bits);
+        scan_spheres(planes, reader, order, bits);
     } else {
-        scan_boxes(planes, reader, course, bits);
+        scan_boxes(planes, reader, order, bits);
     }
 }
 
@@ -115,11 +115,11 @@ inline void scan(const PlaneSet& planes, const Bounds& bounds, std::size_t first
         return;
     }
     // Columns and instances are several streams already, and wider structs are none.
-    const Course course(first, count,
-                        bounds.layout == Bounds::Layout::structs && bounds.stride <= 64 &&
-                            bounds.count * bounds.stride >= larger_than_cache);
+    const ScanOrder order(first, count,
+                          bounds.layout == Bounds::Layout::structs && bounds.stride <= 64 &&
+                              bounds.count * bounds.stride >= larger_than_cache);
     with_reader(bounds, [&](const auto& reader) HWY_ATTR {
-        if (first + count >= run_size && planes.slack == 0) return scan_with(planes, reader, course, bits);
+        if (first + count >= run_size && planes.slack == 0) return scan_with(planes, reader, order, bits);
         for (std::size_t done = 0; done < count; done += run_size)
             bits[done / run_size] = test_any(planes, reader, first + done, std::min(run_size, count - done));
     });
@@ -135,11 +135,11 @@ inline void scan_movers(const PlaneSet& planes, const MoverBlocks& movers, std::
     }
     // Blocks can be read to their ends.
     const std::size_t words = words_for(count);
-    const Course course(first, words * run_size, movers.count / block_size * sizeof(Block) >= larger_than_cache);
+    const ScanOrder order(first, words * run_size, movers.count / block_size * sizeof(Block) >= larger_than_cache);
     if (movers.spheres) {
-        scan_with(planes, InBlocks<PackedSpheres>{movers.blocks, movers.count}, course, bits);
+        scan_with(planes, InBlocks<PackedSpheres>{movers.blocks, movers.count}, order, bits);
     } else {
-        scan_with(planes, InBlocks<PackedBoxes>{movers.blocks, movers.count}, course, bits);
+        scan_with(planes, InBlocks<PackedBoxes>{movers.blocks, movers.count}, order, bits);
     }
     bits[words - 1] &= low_bits(count - (words - 1) * run_size);
 }

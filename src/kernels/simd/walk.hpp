@@ -1,6 +1,6 @@
 // Walks one cell of a scene's tree. A child is tested only against the planes that its parent crosses.
 
-inline constexpr std::uint32_t whole_fan = (1U << fan) - 1;
+inline constexpr std::uint32_t all_children = (1U << node_width) - 1;
 
 // Tests 16 bounds at a time against one plane. They lie in columns of Pitch floats.
 template <std::size_t Pitch>
@@ -15,7 +15,7 @@ public:
         const CornerColumns corner = corner_of<Inside>(columns);
         std::uint64_t inside = 0;
         FRUSTA_UNROLL
-        for (std::size_t i = 0; i < fan; i += lanes) inside |= sign_bits(D(), corner.value(plane_, i)) << i;
+        for (std::size_t i = 0; i < node_width; i += lanes) inside |= sign_bits(D(), corner.value(plane_, i)) << i;
         return static_cast<std::uint32_t>(inside);
     }
 
@@ -23,11 +23,11 @@ public:
         const SphereColumnReader reader = {{{columns, columns + Pitch, columns + 2 * Pitch, columns + 3 * Pitch}}};
         std::uint64_t outside = 0;
         FRUSTA_UNROLL
-        for (std::size_t i = 0; i < fan; i += lanes) {
+        for (std::size_t i = 0; i < node_width; i += lanes) {
             const SphereLanes<D> sphere = reader.read(Run{i});
             outside |= bits_of(D(), sphere.is_outside(plane_.at(sphere.x, sphere.y, sphere.z))) << i;
         }
-        return static_cast<std::uint32_t>(~outside & whole_fan);
+        return static_cast<std::uint32_t>(~outside & all_children);
     }
 
     template <Part Inside>
@@ -47,12 +47,12 @@ HWY_INLINE const float* floats_of(const Node& node) { return reinterpret_cast<co
 
 // Returns the children that pass the planes in `crossed`, and sets which of them each of those planes crosses.
 HWY_INLINE std::uint32_t open(const PlaneSet& planes, const Node& node, std::uint32_t crossed, Crossings& crossings) {
-    std::uint32_t in_view = whole_fan;
+    std::uint32_t in_view = all_children;
     for (std::uint32_t rest = crossed; rest != 0;)
-        in_view &= FanTest<fan>(planes, take_lowest(rest)).boxes<Part::some>(floats_of(node));
+        in_view &= FanTest<node_width>(planes, take_lowest(rest)).boxes<Part::some>(floats_of(node));
     for (std::uint32_t rest = in_view == 0 ? 0 : crossed; rest != 0;) {
         const std::size_t plane = take_lowest(rest);
-        crossings[plane] = in_view & ~FanTest<fan>(planes, plane).boxes<Part::all>(floats_of(node));
+        crossings[plane] = in_view & ~FanTest<node_width>(planes, plane).boxes<Part::all>(floats_of(node));
     }
     return in_view;
 }
@@ -60,7 +60,7 @@ HWY_INLINE std::uint32_t open(const PlaneSet& planes, const Node& node, std::uin
 inline std::uint32_t open_node(const PlaneSet& planes, const Node& node, std::uint32_t children, Crossings& crossings) {
     if (planes.slack == 0)
         return open(planes, node, static_cast<std::uint32_t>(low_bits(planes.count)), crossings) & children;
-    crossings.fill(whole_fan);
+    crossings.fill(all_children);
     return children;
 }
 
@@ -79,10 +79,10 @@ HWY_NOINLINE void scan_cell(const PlaneSet& planes, const Cell& cell, CellBits& 
 }
 
 // For each block of a cell, a bit for each leaf.
-using LeafBits = std::array<std::uint16_t, fan>;
+using LeafBits = std::array<std::uint16_t, node_width>;
 
 // Clears the leaves of these blocks that are outside one plane, and finds those that it crosses.
-HWY_INLINE void test_leaves(const FanTest<fan>& test, const Cell& cell, std::uint32_t blocks, LeafBits& in_view,
+HWY_INLINE void test_leaves(const FanTest<node_width>& test, const Cell& cell, std::uint32_t blocks, LeafBits& in_view,
                             LeafBits& crossed) {
     while (blocks != 0) {
         const std::size_t block = take_lowest(blocks);
@@ -101,13 +101,13 @@ HWY_INLINE void test_objects(const FanTest<block_size>& test, const Cell& cell, 
     for (std::uint32_t rest = blocks; rest != 0;) {
         const std::size_t block = take_lowest(rest);
         FRUSTA_UNROLL
-        for (std::size_t i = 0; i < fan; i += lanes)
-            end = append_indices(hn::Set(DU(), static_cast<std::uint32_t>(block * fan + i)),
+        for (std::size_t i = 0; i < node_width; i += lanes)
+            end = append_indices(hn::Set(DU(), static_cast<std::uint32_t>(block * node_width + i)),
                                  (Word{in_view[block]} & crossed[block]) >> i & low_bits(lanes), end);
     }
 
     const auto objects_of = [&cell](std::uint32_t leaf) {
-        return cell.blocks[leaf / fan]->values.data() + leaf % fan * fan;
+        return cell.blocks[leaf / node_width]->values.data() + leaf % node_width * node_width;
     };
     const std::span<const std::uint32_t> leaves(list.data(), end);
     for (const std::uint32_t leaf : leaves) {
@@ -144,7 +144,7 @@ inline std::uint32_t walk_cell(const PlaneSet& planes, const Cell& cell, std::ui
     }
 
     LeafBits leaves_in_view;
-    leaves_in_view.fill(whole_fan);
+    leaves_in_view.fill(all_children);
     std::array<LeafBits, max_planes> leaves_crossed;
     for (std::uint32_t rest = crossed; rest != 0;) {
         const std::size_t plane = take_lowest(rest);

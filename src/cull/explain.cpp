@@ -1,4 +1,4 @@
-#include "batch/rules.hpp"
+#include "cull/rules.hpp"
 #include "frusta/transform.hpp"
 #include "frusta/view.hpp"
 #include "geometry/exact.hpp"

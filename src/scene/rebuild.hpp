@@ -30,9 +30,9 @@ inline void write_resting(Block& block, std::uint32_t position, const Object& ob
 }
 
 // Room for the objects of one cell while it is rewritten.
-class Workbench {
+class RebuildScratch {
 public:
-    explicit Workbench(std::pmr::memory_resource* memory) : objects_(memory), keys_(memory), sizes_(memory) {}
+    explicit RebuildScratch(std::pmr::memory_resource* memory) : objects_(memory), keys_(memory), sizes_(memory) {}
 
     void reserve(std::size_t objects);
 

@@ -1,4 +1,4 @@
-#include "batch/rules.hpp"
+#include "cull/rules.hpp"
 
 #include "geometry/parts.hpp"
 #include "geometry/vector.hpp"

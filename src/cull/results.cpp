@@ -1,4 +1,4 @@
-#include "batch/results.hpp"
+#include "cull/results.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 // Takes what a view's planes kept through its rules and into the results, for arrays and scenes alike.
 #pragma once
 
-#include "batch/results.hpp"
-#include "batch/rules.hpp"
+#include "cull/results.hpp"
+#include "cull/rules.hpp"
 
 #include <array>
 #include <span>

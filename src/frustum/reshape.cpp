@@ -80,7 +80,7 @@ struct Sight {
 Frustum FrustumParts::around(const Frustum& source, const PlaneList& planes, double doubt) {
     Frustum frustum;
     frustum.volume_.outer = frustum.volume_.inner = planes;
-    frustum.volume_.doubt = source.volume_.doubt + doubt;
+    frustum.volume_.relative_error = source.volume_.relative_error + doubt;
     round_planes(frustum.volume_);
     frustum.viewpoint_ = source.viewpoint_;
     frustum.origin_ = source.origin_;
@@ -141,7 +141,7 @@ Frustum Frustum::through(std::span<const Vec3> polygon) const {
     // the direction exactly.
     if (viewpoint_->perspective) cut(result.volume_, {sight.away, -lowest(polygon, sight.away)}, 0);
     const double doubt = viewpoint_->perspective ? double_error : 8 * float_error;
-    result.volume_.doubt = std::max(result.volume_.doubt, doubt);
+    result.volume_.relative_error = std::max(result.volume_.relative_error, doubt);
     // Of a polygon with more edges than there is room for, an even choice of them still bounds it.
     const std::size_t step = polygon.size() / (max_planes / 2 + 1) + 1;
     for (std::size_t i = 0; i < polygon.size(); i += step) {
@@ -192,7 +192,7 @@ Frustum Frustum::relative_to(DVec3 origin) const {
     if (!is_finite(shift)) return FrustumParts::invalid(Status::not_finite);
     Frustum result = *this;
     Volume& volume = result.volume_;
-    const double doubt = (double_error + volume.doubt) * manhattan(shift) + double_error * manhattan(origin);
+    const double doubt = (double_error + volume.relative_error) * manhattan(shift) + double_error * manhattan(origin);
     for (Linear& plane : all(volume.outer)) plane.offset = at(plane, shift) + doubt;
     for (Linear& plane : all(volume.inner)) plane.offset = at(plane, shift) - doubt;
     for (auto& plane : result.named_)

@@ -1,4 +1,4 @@
-#include "batch/reporter.hpp"
+#include "cull/reporter.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "frusta/cull.hpp"
 
-#include "batch/reporter.hpp"
-#include "batch/results.hpp"
+#include "cull/reporter.hpp"
+#include "cull/results.hpp"
 #include "geometry/extent.hpp"
 #include "kernels/kernels.hpp"
 
@@ -81,9 +81,10 @@ public:
         } else if (views_.size() == 1) {
             cull_one_view(task, first, end);
         } else {
-            std::size_t in_vain = 0;
-            for_pieces(bounds_, first, end, chunk_size,
-                       [&](std::size_t start, std::size_t count) { cull_staged(task, start, count, in_vain); });
+            std::size_t chunks_since_hit = 0;
+            for_pieces(bounds_, first, end, chunk_size, [&](std::size_t start, std::size_t count) {
+                cull_staged(task, start, count, chunks_since_hit);
+            });
         }
     }
 
@@ -103,20 +104,20 @@ private:
     }
 
     // Neighbours in an array are mostly neighbours in space, so the box around a chunk settles most views.
-    // `in_vain` counts the chunks since that last helped.
+    // `chunks_since_hit` counts the chunks since that last helped.
     HWY_NOINLINE void cull_staged(std::uint32_t task, std::size_t start, std::size_t count,
-                                  std::size_t& in_vain) const {
+                                  std::size_t& chunks_since_hit) const {
         Stage stage;
         const Bounds staged = kernels().stage(bounds_, start, count, stage);
-        const bool with_box = count == chunk_size && (in_vain < 2 || in_vain % 16 == 0);
+        const bool with_box = count == chunk_size && (chunks_since_hit < 2 || chunks_since_hit % 16 == 0);
         const Box box = with_box ? padded(kernels().box_of_staged(staged)) : unknown_box;
-        ++in_vain;
+        ++chunks_since_hit;
         for (std::size_t view = 0; view < views_.size(); ++view) {
             // Memory delivers the next chunk while the views work on this one.
             const std::size_t share = chunk_size / views_.size();
             kernels().fetch(bounds_, start + count + view * share, share);
             const Containment containment = with_box ? views_.frustum(view).classify(box) : Containment::partial;
-            if (containment != Containment::partial) in_vain = 0;
+            if (containment != Containment::partial) chunks_since_hit = 0;
             if (containment == Containment::outside) continue;
             std::array<Word, words_for(chunk_size)> bits;
             bits.fill(~Word{0});

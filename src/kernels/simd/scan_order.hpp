@@ -28,10 +28,10 @@ struct RunPlaces {
     }
 };
 
-class Course {
+class ScanOrder {
 public:
     // `first` + `count` is a run's size at least.
-    HWY_INLINE Course(std::size_t first, std::size_t count, bool in_streams)
+    HWY_INLINE ScanOrder(std::size_t first, std::size_t count, bool in_streams)
         : first_(first), count_(count),
           streamed_runs_(in_streams && count >= stream_count * least_stream_length ? count / run_size : 0) {}
 

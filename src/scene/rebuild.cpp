@@ -1,4 +1,4 @@
-#include "scene/cell.hpp"
+#include "scene/rebuild.hpp"
 
 #include "kernels/scatter.hpp"
 
@@ -7,7 +7,7 @@
 
 namespace frusta::detail {
 
-void Workbench::reserve(std::size_t objects) {
+void RebuildScratch::reserve(std::size_t objects) {
     const std::size_t count = std::min<std::size_t>(std::bit_ceil(objects), cell_size);
     if (count <= objects_.size()) return;
     keys_.resize(2 * count);
@@ -15,15 +15,15 @@ void Workbench::reserve(std::size_t objects) {
     objects_.resize(count);
 }
 
-std::span<Key> Workbench::load(const Cell& cell) {
+std::span<Key> RebuildScratch::load(const Cell& cell) {
     std::uint32_t count = 0;
-    for (std::uint32_t first = 0; first < cell.used; first += fan) {
+    for (std::uint32_t first = 0; first < cell.used; first += node_width) {
         const Block& block = *cell.blocks[first / block_size];
         if (first + block_size < cell.used) {
             const Block& next = *cell.blocks[first / block_size + 1];
-            prefetch(&next, first % block_size * sizeof(Block) / block_size, sizeof(Block) / fan);
+            prefetch(&next, first % block_size * sizeof(Block) / block_size, sizeof(Block) / node_width);
         }
-        for (std::uint32_t live = block.live[first / fan % fan]; live != 0; live &= live - 1) {
+        for (std::uint32_t live = block.live[first / node_width % node_width]; live != 0; live &= live - 1) {
             read_resting(block, first % block_size + static_cast<std::uint32_t>(std::countr_zero(live)),
                          objects_[count]);
             const Floats& v = objects_[count].values;
@@ -34,14 +34,14 @@ std::span<Key> Workbench::load(const Cell& cell) {
     return {keys_.data(), count};
 }
 
-Floats Workbench::store(std::span<const Key> keys, Cell& cell, const SlotTable& slots) const {
+Floats RebuildScratch::store(std::span<const Key> keys, Cell& cell, const SlotTable& slots) const {
     cell.used = cell.live = static_cast<std::uint32_t>(keys.size());
     cell.boxes = empty_node;
     Floats cell_box = no_box;
-    for (std::uint32_t first = 0; first < cell.used; first += fan) {
+    for (std::uint32_t first = 0; first < cell.used; first += node_width) {
         Block& block = *cell.blocks[first / block_size];
-        const std::uint32_t leaf = first / fan % fan;
-        const std::uint32_t count = std::min(fan, cell.used - first);
+        const std::uint32_t leaf = first / node_width % node_width;
+        const std::uint32_t count = std::min(node_width, cell.used - first);
         if (leaf == 0) {
             block.leaves = empty_node;
             block.live = {};
@@ -50,7 +50,7 @@ Floats Workbench::store(std::span<const Key> keys, Cell& cell, const SlotTable& 
         for (std::uint32_t i = 0; i < count; ++i) {
             const Object& object = objects_[keys[first + i].index];
             prefetch(&slots[object.slot], 0, 1);
-            write_resting(block, leaf * fan + i, object);
+            write_resting(block, leaf * node_width + i, object);
             include(box, box_around(object.values, cell.spheres));
         }
         block.live[leaf] = static_cast<std::uint16_t>((1U << count) - 1);
