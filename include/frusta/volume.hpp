@@ -56,7 +56,7 @@ struct Volume {
     PlaneList outer, inner;
     // How far the planes may still be off, for each unit of distance from the origin. The kernels' planes take it in,
     // as a margin where they can and as slack where they cannot.
-    double doubt = 0;
+    double relative_error = 0;
     PlaneSet outer_floats, inner_floats;
 };
 
