@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.25)
-project(frusta VERSION 0.1.0 DESCRIPTION "View-frustum culling that never loses a visible object" LANGUAGES CXX)
+file(READ include/frusta/version.h frusta_version)
+string(REGEX REPLACE ".*_MAJOR ([0-9]+).*_MINOR ([0-9]+).*_PATCH ([0-9]+).*" "\\1.\\2.\\3" frusta_version "${frusta_version}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/frusta/version.h)
+project(frusta VERSION ${frusta_version} DESCRIPTION "View-frustum culling that never loses a visible object" LANGUAGES CXX)
 
 # Each part is left out, with a message, where its dependencies are missing. The library needs only Highway.
 option(FRUSTA_VULKAN "Build the GPU back end, frusta::vulkan" ${PROJECT_IS_TOP_LEVEL})

@@ -23,7 +23,7 @@ endif()
 
 configure_package_config_file(cmake/frusta-config.cmake.in frusta-config.cmake
   INSTALL_DESTINATION ${frusta_package_dir})
-write_basic_package_version_file(frusta-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(frusta-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/frusta-config.cmake ${PROJECT_BINARY_DIR}/frusta-config-version.cmake
   DESTINATION ${frusta_package_dir})
 

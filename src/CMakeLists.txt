@@ -2,34 +2,47 @@ add_library(frusta
   bounds/deform.cpp
   bounds/fit.cpp
   bounds/transform.cpp
-  c/batch.cpp
+  c/arrays.cpp
+  c/bounds.cpp
+  c/explain.cpp
   c/frustum.cpp
+  c/library.cpp
   c/scene.cpp
   c/single.cpp
-  c/status.cpp
+  c/tracker.cpp
   cull/arrays.cpp
   cull/explain.cpp
   cull/index_list.cpp
+  cull/mistakes.cpp
+  cull/plan.cpp
   cull/reporter.cpp
   cull/results.cpp
-  cull/rules.cpp
+  cull/stages.cpp
   cull/tracker.cpp
   frustum/camera.cpp
+  frustum/casters.cpp
+  frustum/data.cpp
   frustum/intersect.cpp
+  frustum/portal.cpp
   frustum/reshape.cpp
+  frustum/viewers.cpp
+  geometry/affine.cpp
   geometry/edges.cpp
   geometry/exact.cpp
+  geometry/extremes.cpp
   geometry/hull.cpp
   geometry/margin.cpp
   kernels/dispatch.cpp
   kernels/kernels.cpp
+  scene/cull.cpp
   scene/edit.cpp
+  scene/inspect.cpp
   scene/move.cpp
   scene/order.cpp
   scene/pool.cpp
-  scene/query.cpp
   scene/rebuild.cpp
   scene/router.cpp
+  scene/top_tree.cpp
   scene/tree.cpp
   scene/upkeep.cpp
   status.cpp

@@ -13,6 +13,9 @@ const char* describe(Status status) {
     case Status::length_mismatch: return "ranges that go together differ in length";
     case Status::output_too_small: return "the output is too small";
     case Status::stale_handle: return "a handle is stale";
+    case Status::no_viewport_height: return "a rule needs sizes in pixels, and the view has no viewport_height";
+    case Status::no_eye: return "a rule needs distances or sizes, and the view does not know its eye or its lens";
+    case Status::too_many_thresholds: return "there are more than 254 thresholds for levels of detail";
     }
     return "unknown status";
 }

@@ -46,7 +46,7 @@ add_library(frusta_commands STATIC
 frusta_target_defaults(frusta_commands)
 target_link_libraries(frusta_commands PUBLIC frusta_gltf PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(cli/options.cpp PROPERTIES
-  COMPILE_DEFINITIONS FRUSTA_VERSION="${PROJECT_VERSION}"
+  COMPILE_DEFINITIONS FRUSTA_VERSION_TEXT="${PROJECT_VERSION}"
   COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>) # CLI11 takes long to optimise, and runs once
 
 if(TARGET frusta_vulkan_host)

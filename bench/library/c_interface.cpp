@@ -68,10 +68,11 @@ void small_calls() {
     compare("Testing one box", 1000,
             each([&](std::size_t i) { return frusta_intersects_box(&w.c_frustum, &w.c_boxes[i]); }),
             each([&](std::size_t i) { return w.frustum.intersects(w.boxes[i]); }));
+    const std::array<float, 16> world = {0.6F, 0, -0.8F, 0, 0, 1, 0, 0, 0.8F, 0, 0.6F, 0, 1, 2, 3, 1};
     frusta_box moved;
     compare("Transforming one box", 1000,
-            each([&](std::size_t i) { return frusta_transform_box(&moved, &w.c_boxes[i], matrix.data()); }),
-            each([&](std::size_t i) { return transformed(w.boxes[i], matrix).min.x; }));
+            each([&](std::size_t i) { return frusta_transform_box(&moved, &w.c_boxes[i], world.data()); }),
+            each([&](std::size_t i) { return transformed(w.boxes[i], world).min.x; }));
     frusta_frustum made;
     compare(
         "Making a frustum", 1, [&] { frusta_from_matrix(&made, matrix.data(), FRUSTA_DEPTH_ZERO_TO_ONE); },
@@ -87,7 +88,7 @@ void small_calls() {
     bounds.shape = FRUSTA_BOX;
     bounds.count = w.boxes.size();
     bounds.structs = w.c_boxes;
-    frusta_output output = {&w.c_list, nullptr, nullptr, 0, 0};
+    frusta_output output = {&w.c_list, nullptr, nullptr, 0, 0, {}};
     const View view = {w.frustum, {.exact = true}};
     compare(
         "1k boxes with a rule, each", 1000, [&] { frusta_cull(&c_view, 1, &bounds, &output, nullptr); },

@@ -37,9 +37,9 @@ int main(int argc, char** argv) {
     std::vector<Table> chosen;
     std::string chart_path;
     for (const std::string_view argument : std::span(argv + 1, argv + argc)) {
-        const auto* table = std::ranges::find(tables, argument, &Table::name);
-        const auto* set = std::ranges::find(all_instruction_sets, argument,
-                                            [](InstructionSet any) { return std::string_view(describe(any)); });
+        const auto table = std::ranges::find(tables, argument, &Table::name);
+        const auto set = std::ranges::find(all_instruction_sets, argument,
+                                           [](InstructionSet any) { return std::string_view(describe(any)); });
         if (table != tables.end()) {
             chosen.push_back(*table);
         } else if (argument.ends_with(".svg")) {

@@ -8,6 +8,7 @@
 #include <array>
 #include <concepts>
 #include <cstddef>
+#include <cstring>
 
 namespace frusta {
 
@@ -42,6 +43,7 @@ struct Bounds {
     std::size_t stride = 0;
     std::array<const float*, 6> columns = {};
     Matrices world;
+    std::array<float, 6> shared_bound = {}; ///< The local bound of instances that have no `structs`.
 
     Bounds() = default;
 
@@ -85,6 +87,14 @@ Bounds instances(Strided<T> local, const Matrices& world) {
 template <BatchShape T>
 Bounds instances(const T& local, const Matrices& world) {
     return instances(Strided<T>(&local, world.size(), 0), world);
+}
+
+/// The same for a temporary, of which it keeps a copy.
+template <BatchShape T>
+Bounds instances(const T&& local, const Matrices& world) {
+    Bounds bounds = instances(Strided<T>(nullptr, world.size(), 0), world);
+    std::memcpy(bounds.shared_bound.data(), &local, sizeof local);
+    return bounds;
 }
 
 } // namespace frusta

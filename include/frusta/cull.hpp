@@ -99,7 +99,8 @@ struct CullOptions {
 };
 
 struct CullResult {
-    /// After `output_too_small`, the output holds what fits. After any other error, it is untouched.
+    /// Whatever it is, the output is safe to draw. After `output_too_small` it holds what fits. If a rule cannot act,
+    /// the other rules still do. If the arguments do not go together, it holds every object.
     Status status = Status::ok;
     /// How many objects were kept, summed over the views, whether or not they fitted.
     std::size_t visible = 0;

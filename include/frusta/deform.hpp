@@ -27,7 +27,8 @@ class SkinBounds {
 public:
     explicit SkinBounds(std::pmr::memory_resource* memory = std::pmr::get_default_resource()) : joints_(memory) {}
 
-    /// Adds one vertex in its bind pose. The weights may have any sign and any sum.
+    /// Adds one vertex in its bind pose. The weights may have any sign and any sum, and the shader may
+    /// normalise them.
     FRUSTA_API void add(Vec3 position, std::span<const Influence> influences);
 
     /// Holds every vertex, under the matrices that the shader gets: joint world times inverse bind. For a mesh that

@@ -1,9 +1,13 @@
 /* The C99 interface, for C engines and for bindings. It is a thin layer over <frusta/frusta.hpp>, with the same
- * guarantee: a bound that touches the view is always kept. No exception crosses it. */
+ * guarantee: a bound that touches the view is always kept. No exception crosses it.
+ *
+ * Start each struct from zeros. Those with a `reserved` member grow into it, so that their size and layout stay as they
+ * are. A library refuses a struct in which anything that it does not know is set. */
 #ifndef FRUSTA_FRUSTA_H
 #define FRUSTA_FRUSTA_H
 
 #include "frusta/export.h"
+#include "frusta/version.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -13,8 +17,8 @@
 extern "C" {
 #endif
 
-/* After FRUSTA_OUTPUT_TOO_SMALL, the output holds what fits. After FRUSTA_STALE_HANDLE, the other handles of a batch
- * were used. After any other error, no output or scene has changed. */
+/* A cull's output is safe to draw after any status: see CullResult in <frusta/cull.hpp>. After FRUSTA_STALE_HANDLE, the
+ * other handles of a batch were used. After any other error, no scene has changed. */
 typedef enum frusta_status {
     FRUSTA_OK,
     FRUSTA_NOT_FINITE,
@@ -25,12 +29,37 @@ typedef enum frusta_status {
     FRUSTA_LENGTH_MISMATCH,
     FRUSTA_OUTPUT_TOO_SMALL,
     FRUSTA_STALE_HANDLE,
+    FRUSTA_NO_VIEWPORT_HEIGHT,
+    FRUSTA_NO_EYE,
+    FRUSTA_TOO_MANY_THRESHOLDS,
     FRUSTA_OUT_OF_MEMORY = 100,
-    FRUSTA_BAD_ARGUMENT /* A needed pointer is null, or a value is none of its enum's. */
+    FRUSTA_BAD_ARGUMENT /* A needed pointer is null, a value is none of its enum's, or `reserved` is not 0. */
 } frusta_status;
 
 /* A short English phrase, in static storage. */
 FRUSTA_API const char* frusta_describe(frusta_status status);
+
+typedef enum frusta_instruction_set {
+    FRUSTA_PORTABLE,
+    FRUSTA_SSE4,
+    FRUSTA_AVX2,
+    FRUSTA_AVX512,
+    FRUSTA_NEON,
+    FRUSTA_WASM_SIMD
+} frusta_instruction_set;
+
+/* The kernels in use. Choosing others applies to the whole process, and is false if this machine lacks them. */
+FRUSTA_API frusta_instruction_set frusta_current_instruction_set(void);
+FRUSTA_API bool frusta_use_instruction_set(frusta_instruction_set set);
+FRUSTA_API const char* frusta_describe_instruction_set(frusta_instruction_set set);
+
+/* For all that owns memory. `allocate` returns null when it fails. An alignment is a power of two, and a size is a
+ * multiple of it. A call copies the allocator. With none, memory comes from the C++ heap. */
+typedef struct frusta_allocator {
+    void* (*allocate)(void* context, size_t size, size_t alignment);
+    void (*deallocate)(void* context, void* memory, size_t size, size_t alignment);
+    void* context;
+} frusta_allocator;
 
 /* ---- Shapes ---- */
 
@@ -57,15 +86,89 @@ typedef struct frusta_centered_box {
     frusta_vec3 center, half_extents;
 } frusta_centered_box;
 
+typedef struct frusta_cube {
+    frusta_vec3 center;
+    float half_size;
+} frusta_cube;
+
 typedef struct frusta_oriented_box {
     frusta_vec3 center;
     frusta_vec3 half_axes[3];
 } frusta_oriented_box;
 
-/* Holds the bound under an affine matrix. Here and below, a matrix has its translation in elements 12 to 14. */
+/* ---- Matrices. A call takes 16 values with the translation in elements 12 to 14. ---- */
+
+/* For a matrix with the translation in elements 3, 7 and 11. `out` may be `matrix`. */
+FRUSTA_API frusta_status frusta_transpose(float out[16], const float matrix[16]);
+FRUSTA_API frusta_status frusta_transpose_double(double out[16], const double matrix[16]);
+
+/* Where the world matrices of an array keep their translation. */
+typedef enum frusta_matrix_layout {
+    FRUSTA_COLUMNS_4X4, /* Elements 12 to 14 of 16. */
+    FRUSTA_ROWS_3X4,    /* Elements 3, 7 and 11 of 12. */
+    FRUSTA_COLUMNS_4X3, /* Elements 9 to 11 of 12. */
+    FRUSTA_ROWS_4X4     /* Elements 3, 7 and 11 of 16. */
+} frusta_matrix_layout;
+
+typedef enum frusta_shape {
+    FRUSTA_SPHERE = 1,
+    FRUSTA_BOX,
+    FRUSTA_CENTERED_BOX,
+    FRUSTA_CUBE,        /* Arrays do not take this, */
+    FRUSTA_ORIENTED_BOX /* or this. */
+} frusta_shape;
+
+/* ---- Making bounds, as in <frusta/transform.hpp>, fit.hpp and deform.hpp. `out` may be one of the inputs. ---- */
+
+/* Holds the bound under the matrix. */
 FRUSTA_API frusta_status frusta_transform_sphere(frusta_sphere* out, const frusta_sphere* sphere,
                                                  const float matrix[16]);
 FRUSTA_API frusta_status frusta_transform_box(frusta_box* out, const frusta_box* box, const float matrix[16]);
+FRUSTA_API frusta_status frusta_transform_centered_box(frusta_centered_box* out, const frusta_centered_box* box,
+                                                       const float matrix[16]);
+FRUSTA_API frusta_status frusta_transform_cube(frusta_cube* out, const frusta_cube* cube, const float matrix[16]);
+FRUSTA_API frusta_status frusta_transform_oriented_box(frusta_oriented_box* out, const frusta_oriented_box* box,
+                                                       const float matrix[16]);
+/* The same for a matrix in double. `out` and `bound` both have this shape. */
+FRUSTA_API frusta_status frusta_transform_double(frusta_shape shape, void* out, const void* bound,
+                                                 const double matrix[16]);
+
+FRUSTA_API frusta_status frusta_merge_spheres(frusta_sphere* out, const frusta_sphere* a, const frusta_sphere* b);
+FRUSTA_API frusta_status frusta_merge_boxes(frusta_box* out, const frusta_box* a, const frusta_box* b);
+
+FRUSTA_API frusta_status frusta_box_of_sphere(frusta_box* out, const frusta_sphere* sphere);
+FRUSTA_API frusta_status frusta_box_of_centered_box(frusta_box* out, const frusta_centered_box* box);
+FRUSTA_API frusta_status frusta_box_of_oriented_box(frusta_box* out, const frusta_oriented_box* box);
+
+/* The one bound that is never visible. */
+FRUSTA_API frusta_box frusta_empty_box(void);
+FRUSTA_API bool frusta_is_empty_box(const frusta_box* box);
+
+/* Each point is three floats. Here and below, a stride is in bytes, and 0 means tightly packed. */
+FRUSTA_API frusta_status frusta_box_of_points(frusta_box* out, const void* points, size_t count, size_t stride);
+FRUSTA_API frusta_status frusta_sphere_of_points(frusta_sphere* out, const void* points, size_t count, size_t stride);
+FRUSTA_API frusta_status frusta_radius_about_origin(float* out, const void* points, size_t count, size_t stride,
+                                                    frusta_vec3 scale);
+
+/* Holds base + sum(weights[i] * deltas[i]), where deltas[i] is the box of target i's displacements. */
+FRUSTA_API frusta_status frusta_morph(frusta_box* out, const frusta_box* base, const frusta_box* deltas,
+                                      const float* weights, size_t count);
+
+typedef struct frusta_skin frusta_skin;
+
+typedef struct frusta_influence {
+    uint16_t joint;
+    float weight;
+} frusta_influence;
+
+FRUSTA_API frusta_status frusta_skin_create(frusta_skin** out, const frusta_allocator* allocator);
+FRUSTA_API void frusta_skin_destroy(frusta_skin* skin);
+/* Adds one vertex in its bind pose. */
+FRUSTA_API frusta_status frusta_skin_add(frusta_skin* skin, frusta_vec3 position, const frusta_influence* influences,
+                                         size_t count);
+/* Holds every vertex under the shader's joint matrices. `displacement` is from frusta_morph(), or null. */
+FRUSTA_API frusta_status frusta_skin_pose(frusta_box* out, const frusta_skin* skin, const void* matrices, size_t count,
+                                          size_t stride, frusta_matrix_layout layout, const frusta_box* displacement);
 
 /* ---- Frusta ---- */
 
@@ -78,12 +181,26 @@ typedef struct frusta_frustum {
 typedef enum frusta_depth { FRUSTA_DEPTH_ZERO_TO_ONE = 1, FRUSTA_DEPTH_MINUS_ONE_TO_ONE } frusta_depth;
 
 FRUSTA_API frusta_status frusta_from_matrix(frusta_frustum* out, const float view_projection[16], frusta_depth depth);
+FRUSTA_API frusta_status frusta_from_double_matrix(frusta_frustum* out, const double view_projection[16],
+                                                   frusta_depth depth);
 FRUSTA_API frusta_status frusta_from_matrices(frusta_frustum* out, const float view[16], const float projection[16],
                                               frusta_depth depth);
-/* For large worlds: a frustum for bounds that are given relative to `origin`. */
+/* For large worlds: a frustum for bounds that are given relative to `origin`. That is null if the shader gets these
+ * matrices as they are, in float. */
 FRUSTA_API frusta_status frusta_from_double_matrices(frusta_frustum* out, const double view[16],
                                                      const double projection[16], frusta_depth depth,
                                                      const double origin[3]);
+
+/* A perspective camera, as in <frusta/frustum.hpp>. A far distance of 0 is infinite. */
+typedef struct frusta_camera {
+    double position[3], direction[3], up[3];
+    double vertical_fov; /* In radians. */
+    double aspect;       /* Width over height. */
+    double near_distance, far_distance;
+    uint64_t reserved[4];
+} frusta_camera;
+
+FRUSTA_API frusta_status frusta_from_camera(frusta_frustum* out, const frusta_camera* camera);
 /* At most 32 planes, facing inwards. */
 FRUSTA_API frusta_status frusta_from_planes(frusta_frustum* out, const frusta_plane* planes, size_t count);
 
@@ -95,6 +212,14 @@ FRUSTA_API frusta_status frusta_through(frusta_frustum* out, const frusta_frustu
                                         size_t count);
 FRUSTA_API frusta_status frusta_clipped(frusta_frustum* out, const frusta_frustum* frustum, frusta_plane plane);
 FRUSTA_API frusta_status frusta_widened(frusta_frustum* out, const frusta_frustum* frustum, float distance);
+FRUSTA_API frusta_status frusta_widened_by_pixels(frusta_frustum* out, const frusta_frustum* frustum, float pixels,
+                                                  float viewport_width, float viewport_height);
+FRUSTA_API frusta_status frusta_relative_to(frusta_frustum* out, const frusta_frustum* frustum, const double origin[3]);
+/* The same volume, measured from an eye that looks along `direction`, or as `camera` measures. */
+FRUSTA_API frusta_status frusta_seen_from(frusta_frustum* out, const frusta_frustum* frustum, frusta_vec3 position,
+                                          frusta_vec3 direction);
+FRUSTA_API frusta_status frusta_seen_from_camera(frusta_frustum* out, const frusta_frustum* frustum,
+                                                 const frusta_frustum* camera);
 /* Everything that can throw a shadow into the frustum. `direction` is the way the light travels. A range may be
  * INFINITY, and a half angle is in radians. */
 FRUSTA_API frusta_status frusta_directional_light_casters(frusta_frustum* out, const frusta_frustum* frustum,
@@ -105,6 +230,32 @@ FRUSTA_API frusta_status frusta_spot_light_casters(frusta_frustum* out, const fr
                                                    frusta_vec3 position, frusta_vec3 direction, float half_angle,
                                                    float range);
 
+/* Why a frustum keeps everything, or FRUSTA_OK. */
+FRUSTA_API frusta_status frusta_frustum_status(const frusta_frustum* frustum);
+/* True only if nothing can be in view. */
+FRUSTA_API bool frusta_is_empty(const frusta_frustum* frustum);
+FRUSTA_API frusta_status frusta_get_origin(double out[3], const frusta_frustum* frustum);
+
+typedef enum frusta_side { FRUSTA_LEFT, FRUSTA_RIGHT, FRUSTA_BOTTOM, FRUSTA_TOP, FRUSTA_NEAR, FRUSTA_FAR } frusta_side;
+typedef enum frusta_facing { FRUSTA_INWARDS, FRUSTA_OUTWARDS } frusta_facing;
+
+/* A camera's planes and corners, without the margin. False, with nothing written, where there is none. */
+FRUSTA_API bool frusta_get_plane(frusta_plane* out, const frusta_frustum* frustum, frusta_side side,
+                                 frusta_facing facing);
+FRUSTA_API bool frusta_get_corner(frusta_vec3* out, const frusta_frustum* frustum, frusta_side a, frusta_side b,
+                                  frusta_side c);
+
+/* What the culler tests, margin included: PlaneSet of <frusta/volume.hpp>, and the range of a lamp if there is one. */
+typedef struct frusta_plane_set {
+    float x[32], y[32], z[32], offset[32];
+    uint8_t least_corner[32][3];
+    uint32_t count;
+    float slack;
+} frusta_plane_set;
+
+FRUSTA_API frusta_status frusta_get_culling_planes(frusta_plane_set* out, const frusta_frustum* frustum);
+FRUSTA_API bool frusta_get_culling_sphere(frusta_sphere* out, const frusta_frustum* frustum);
+
 /* ---- Single tests. They cannot fail: with a null frustum or bound, the answer is to draw. ---- */
 
 typedef enum frusta_containment { FRUSTA_OUTSIDE, FRUSTA_PARTIAL, FRUSTA_INSIDE } frusta_containment;
@@ -113,15 +264,23 @@ typedef enum frusta_containment { FRUSTA_OUTSIDE, FRUSTA_PARTIAL, FRUSTA_INSIDE 
 FRUSTA_API bool frusta_intersects_point(const frusta_frustum* frustum, const frusta_vec3* point);
 FRUSTA_API bool frusta_intersects_sphere(const frusta_frustum* frustum, const frusta_sphere* sphere);
 FRUSTA_API bool frusta_intersects_box(const frusta_frustum* frustum, const frusta_box* box);
+FRUSTA_API bool frusta_intersects_centered_box(const frusta_frustum* frustum, const frusta_centered_box* box);
+FRUSTA_API bool frusta_intersects_cube(const frusta_frustum* frustum, const frusta_cube* cube);
 FRUSTA_API bool frusta_intersects_oriented_box(const frusta_frustum* frustum, const frusta_oriented_box* box);
 
 /* These drop the corner cases too. */
 FRUSTA_API bool frusta_intersects_sphere_exact(const frusta_frustum* frustum, const frusta_sphere* sphere);
 FRUSTA_API bool frusta_intersects_box_exact(const frusta_frustum* frustum, const frusta_box* box);
+FRUSTA_API bool frusta_intersects_centered_box_exact(const frusta_frustum* frustum, const frusta_centered_box* box);
+FRUSTA_API bool frusta_intersects_cube_exact(const frusta_frustum* frustum, const frusta_cube* cube);
 FRUSTA_API bool frusta_intersects_oriented_box_exact(const frusta_frustum* frustum, const frusta_oriented_box* box);
 
+FRUSTA_API frusta_containment frusta_classify_point(const frusta_frustum* frustum, const frusta_vec3* point);
 FRUSTA_API frusta_containment frusta_classify_sphere(const frusta_frustum* frustum, const frusta_sphere* sphere);
 FRUSTA_API frusta_containment frusta_classify_box(const frusta_frustum* frustum, const frusta_box* box);
+FRUSTA_API frusta_containment frusta_classify_centered_box(const frusta_frustum* frustum,
+                                                           const frusta_centered_box* box);
+FRUSTA_API frusta_containment frusta_classify_cube(const frusta_frustum* frustum, const frusta_cube* cube);
 FRUSTA_API frusta_containment frusta_classify_oriented_box(const frusta_frustum* frustum,
                                                            const frusta_oriented_box* box);
 
@@ -140,16 +299,7 @@ FRUSTA_API frusta_status frusta_cull_spheres(const frusta_frustum* frustum, cons
 FRUSTA_API frusta_status frusta_cull_boxes(const frusta_frustum* frustum, const frusta_box* boxes, size_t count,
                                            frusta_list* visible);
 
-typedef enum frusta_shape { FRUSTA_SPHERE = 1, FRUSTA_BOX, FRUSTA_CENTERED_BOX } frusta_shape;
-
-/* Where an affine matrix keeps its translation. */
-typedef enum frusta_matrix_layout {
-    FRUSTA_COLUMNS_4X4, /* Elements 12 to 14 of 16. */
-    FRUSTA_ROWS_3X4,    /* Elements 3, 7 and 11 of 12. */
-    FRUSTA_COLUMNS_4X3  /* Elements 9 to 11 of 12. */
-} frusta_matrix_layout;
-
-/* Bounds in any layout. Leave 0 what does not apply. Strides are in bytes, and 0 means tightly packed. */
+/* Bounds in any layout. Leave 0 what does not apply. */
 typedef struct frusta_bounds {
     frusta_shape shape;
     size_t count;
@@ -165,6 +315,8 @@ typedef struct frusta_bounds {
 
     const uint32_t* layers; /* A mask for each bound. Without them, every object is in every layer. */
     size_t layer_stride;
+
+    uint64_t reserved[4];
 } frusta_bounds;
 
 /* What else to leave out, as in <frusta/view.hpp>. A rule that is 0 is off. */
@@ -181,6 +333,9 @@ typedef struct frusta_rules {
     uint8_t* lod_levels; /* By index or id. Last frame's go in and this frame's come out. */
     size_t lod_level_count;
     float lod_hysteresis; /* A level stays until the size is this fraction past the threshold. */
+    uint32_t lod_id_mask; /* In a scene, an object's level is lod_levels[id & lod_id_mask]. */
+
+    uint64_t reserved[8];
 } frusta_rules;
 
 typedef struct frusta_view {
@@ -195,6 +350,8 @@ typedef struct frusta_output {
     uint32_t* view_masks; /* Bit v of view_masks[i] tells whether view v keeps object i. */
     size_t length;        /* The number of elements in `bits` or `view_masks`. All are written. */
     size_t visible;       /* Set by the cull: how many were kept, summed over the views, whether or not they fitted. */
+
+    uint64_t reserved[4];
 } frusta_output;
 
 typedef void (*frusta_task)(void* task_context, uint32_t index);
@@ -210,14 +367,51 @@ typedef struct frusta_parallel {
 FRUSTA_API frusta_status frusta_cull(const frusta_view* views, size_t view_count, const frusta_bounds* bounds,
                                      frusta_output* output, const frusta_parallel* parallel);
 
-/* ---- Scenes: the cost follows what is seen and what moved. Any number of threads may cull one at once. ---- */
+typedef enum frusta_reason {
+    FRUSTA_KEPT,
+    FRUSTA_EMPTY_BOX,
+    FRUSTA_NOT_IN_LAYERS,
+    FRUSTA_OUTSIDE_PLANE,
+    FRUSTA_TOO_NEAR,
+    FRUSTA_TOO_FAR,
+    FRUSTA_TOO_SMALL,
+    FRUSTA_OFF_CORNER,
+    FRUSTA_OUT_OF_RANGE,
+    FRUSTA_EMPTY_VIEW
+} frusta_reason;
 
-/* `allocate` returns null when it fails. An alignment is a power of two, and a size is a multiple of it. */
-typedef struct frusta_allocator {
-    void* (*allocate)(void* context, size_t size, size_t alignment);
-    void (*deallocate)(void* context, void* memory, size_t size, size_t alignment);
-    void* context;
-} frusta_allocator;
+/* Why a bound was culled, as in <frusta/view.hpp>. */
+typedef struct frusta_verdict {
+    frusta_reason reason;
+    bool has_side;
+    frusta_side side;
+    frusta_plane plane;
+    float amount;
+
+    uint64_t reserved[4];
+} frusta_verdict;
+
+/* These agree with a cull, and return the status that it would. An object with no mask has the layers UINT32_MAX. */
+FRUSTA_API frusta_status frusta_explain_sphere(frusta_verdict* out, const frusta_view* view,
+                                               const frusta_sphere* sphere, uint32_t object_layers);
+FRUSTA_API frusta_status frusta_explain_box(frusta_verdict* out, const frusta_view* view, const frusta_box* box,
+                                            uint32_t object_layers);
+FRUSTA_API const char* frusta_describe_reason(frusta_reason reason);
+FRUSTA_API const char* frusta_describe_side(frusta_side side);
+
+/* ---- What entered and left a view ---- */
+
+typedef struct frusta_tracker frusta_tracker;
+
+FRUSTA_API frusta_status frusta_tracker_create(frusta_tracker** out, const frusta_allocator* allocator);
+FRUSTA_API void frusta_tracker_destroy(frusta_tracker* tracker);
+/* Takes this frame's indices or ids, in any order and with any repeats. */
+FRUSTA_API frusta_status frusta_tracker_update(frusta_tracker* tracker, const uint32_t* visible, size_t count);
+/* Ascending, each value once. The memory is the tracker's, and lasts until its next update. */
+FRUSTA_API const uint32_t* frusta_tracker_entered(const frusta_tracker* tracker, size_t* count);
+FRUSTA_API const uint32_t* frusta_tracker_left(const frusta_tracker* tracker, size_t* count);
+
+/* ---- Scenes: the cost follows what is seen and what moved. Any number of threads may cull one at once. ---- */
 
 typedef struct frusta_scene frusta_scene;
 
@@ -226,7 +420,7 @@ typedef struct frusta_handle {
     uint32_t index, generation;
 } frusta_handle;
 
-/* The allocator is copied. With none, memory comes from the C++ heap. After an error, *out is null. */
+/* After an error, *out is null. */
 FRUSTA_API frusta_status frusta_scene_create(frusta_scene** out, const frusta_allocator* allocator);
 /* Does nothing with null. */
 FRUSTA_API void frusta_scene_destroy(frusta_scene* scene);
@@ -243,13 +437,38 @@ FRUSTA_API frusta_status frusta_scene_move_spheres(frusta_scene* scene, const fr
 FRUSTA_API frusta_status frusta_scene_move_boxes(frusta_scene* scene, const frusta_handle* handles,
                                                  const frusta_box* boxes, size_t count);
 FRUSTA_API frusta_status frusta_scene_remove(frusta_scene* scene, const frusta_handle* handles, size_t count);
-/* An object starts in every layer. */
+
+/* The same for one object. */
+FRUSTA_API frusta_status frusta_scene_add_sphere(frusta_scene* scene, const frusta_sphere* sphere, uint32_t id,
+                                                 uint32_t layers, frusta_handle* out);
+FRUSTA_API frusta_status frusta_scene_add_box(frusta_scene* scene, const frusta_box* box, uint32_t id, uint32_t layers,
+                                              frusta_handle* out);
+FRUSTA_API frusta_status frusta_scene_move_sphere(frusta_scene* scene, frusta_handle handle,
+                                                  const frusta_sphere* sphere);
+FRUSTA_API frusta_status frusta_scene_move_box(frusta_scene* scene, frusta_handle handle, const frusta_box* box);
+
+/* A batch puts its objects in every layer. */
 FRUSTA_API frusta_status frusta_scene_set_layers(frusta_scene* scene, frusta_handle handle, uint32_t layers);
 /* Removes every object and keeps the memory. */
 FRUSTA_API frusta_status frusta_scene_clear(frusta_scene* scene);
 
 FRUSTA_API bool frusta_scene_contains(const frusta_scene* scene, frusta_handle handle);
 FRUSTA_API size_t frusta_scene_size(const frusta_scene* scene);
+/* False, with nothing written, for a stale handle or an object of the other kind. */
+FRUSTA_API bool frusta_scene_get_sphere(frusta_sphere* out, const frusta_scene* scene, frusta_handle handle);
+FRUSTA_API bool frusta_scene_get_box(frusta_box* out, const frusta_scene* scene, frusta_handle handle);
+
+typedef struct frusta_scene_stats {
+    size_t resting; /* Objects in the tree. */
+    size_t moving;  /* Objects that every cull scans. */
+    size_t bytes;   /* The memory that the objects take. */
+
+    uint64_t reserved[8];
+} frusta_scene_stats;
+
+FRUSTA_API frusta_status frusta_scene_get_stats(frusta_scene_stats* out, const frusta_scene* scene);
+/* Reads the whole scene, for tests. Null if its parts agree, and else a phrase that says how not. */
+FRUSTA_API const char* frusta_scene_validate(const frusta_scene* scene);
 
 /* Call it once a frame. Results are right without it, only slower. */
 FRUSTA_API frusta_status frusta_scene_optimize(frusta_scene* scene, const frusta_parallel* parallel);

@@ -21,6 +21,7 @@
 #include "frusta/strided.hpp"
 #include "frusta/tracker.hpp"
 #include "frusta/transform.hpp"
+#include "frusta/version.h"
 #include "frusta/view.hpp"
 
 #endif

@@ -7,18 +7,23 @@
 #include "frusta/status.hpp"
 #include "frusta/volume.hpp"
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <span>
 
 namespace frusta {
 
+namespace detail {
+struct FrustumData;
+}
+
 /// The clip-space depth range. Handedness, reversed Z, an infinite far plane and a flipped Y need no flag.
 enum class Depth { zero_to_one, minus_one_to_one };
 
 enum class Containment { outside, partial, inside };
 
-/// Names follow clip space, except that a perspective camera's near plane is the one nearer the eye.
+/// Names follow clip space, except that the near plane is the one nearer the eye where the view's direction is known.
 enum class Side { left, right, bottom, top, near_plane, far_plane };
 
 enum class Facing { inwards, outwards };
@@ -53,15 +58,17 @@ struct SpotLight {
 /// A value: cheap to make each frame, and safe to share between threads.
 class FRUSTA_API Frustum {
 public:
-    static constexpr std::size_t max_planes = detail::max_planes;
+    static constexpr std::size_t max_planes = PlaneSet::capacity;
 
     /// Not valid(), so it keeps everything.
-    Frustum() = default;
+    Frustum() noexcept;
 
-    /// Holds the view of every camera whose matrix rounds to the same floats as this one.
+    /// Holds the view of every camera whose matrix rounds to the same floats as this one. An orthographic matrix does
+    /// not tell which way it looks, so slices, portals and rules keep what either way would: see seen_from().
     static Frustum from_matrix(const Matrix& view_projection, Depth depth);
 
-    /// Safe whether the shader applies the two in turn or their product rounded to float.
+    /// Safe whether the shader applies the two in turn or their product rounded to float. The eye is at the origin of
+    /// view space.
     static Frustum from_matrices(const Matrix& view, const Matrix& projection, Depth depth);
 
     /// For large worlds, with `view` in double: a frustum for bounds that are given relative to `origin`.
@@ -72,12 +79,15 @@ public:
     /// Where all the half-spaces meet. The normals face inwards and need not be unit vectors.
     static Frustum from_planes(std::span<const Plane> planes);
 
-    /// One volume that holds both, such as two eyes. Distances and sizes on screen are measured from the first.
+    /// One volume that holds both, such as two eyes. Slices, portals and rules keep what either would.
     static Frustum enclosing(const Frustum& a, const Frustum& b);
 
     /// A frustum that is not valid keeps everything, and so does every volume made from it.
-    bool valid() const { return status_ == Status::ok; }
-    Status status() const { return status_; }
+    bool valid() const { return status() == Status::ok; }
+    Status status() const;
+
+    /// True only if nothing can be in view, as for a lamp that is out of reach. Such a volume keeps no finite bound.
+    bool empty() const;
 
     /// The plane test. It may keep a large bound that lies just off a corner.
     bool intersects(const Vec3& point) const;
@@ -104,11 +114,19 @@ public:
     bool intersects_exact(const OrientedBox& box) const;
 
     /// A camera's plane, normalised and without the margin. Absent where it lies at infinity, and in volumes that
-    /// are not a camera's frustum or a slice of one.
+    /// are not a camera's frustum, sliced or widened by pixels.
     std::optional<Plane> plane(Side side, Facing facing = Facing::inwards) const;
 
     /// Where three named planes meet, as in corner(Side::left, Side::top, Side::far_plane).
     std::optional<Vec3> corner(Side a, Side b, Side c) const;
+
+    /// The same volume, with depths, distances and sizes measured from an eye at `position` that looks along
+    /// `direction`. It also settles which way an orthographic view looks.
+    Frustum seen_from(Vec3 position, Vec3 direction) const;
+
+    /// The same volume, with depths, distances and sizes measured as `camera` measures them. It lets a shadow map's own
+    /// matrix use the camera's levels of detail.
+    Frustum seen_from(const Frustum& camera) const;
 
     /// Everything that can throw a shadow into this volume.
     Frustum shadow_casters(const DirectionalLight& light) const;
@@ -118,7 +136,7 @@ public:
     /// The part between two depths along the camera's direction, such as one shadow cascade.
     Frustum slice(float near_depth, float far_depth) const;
 
-    /// What the camera sees through a convex polygon, wound either way: a portal, or a mirror for a reflected camera.
+    /// What is seen through a convex polygon, with its corners in any order: a portal, or a reflected camera's mirror.
     Frustum through(std::span<const Vec3> polygon) const;
 
     /// The part inside one more half-space.
@@ -135,19 +153,18 @@ public:
     Frustum relative_to(DVec3 origin) const;
 
     /// The point of the world that bounds are relative to.
-    DVec3 origin() const { return origin_; }
+    DVec3 origin() const;
 
     /// The planes that the culler tests, margin included, for code that culls elsewhere.
-    const PlaneSet& culling_planes() const { return volume_.outer_floats; }
+    const PlaneSet& culling_planes() const;
+
+    /// The range of a lamp, margin included, if these are its casters. The culler drops what lies wholly outside it.
+    std::optional<Sphere> culling_sphere() const;
 
 private:
-    friend struct detail::FrustumParts;
+    friend struct detail::FrustumData;
 
-    detail::Volume volume_;
-    std::optional<detail::Viewpoint> viewpoint_;
-    detail::NamedPlanes named_;
-    DVec3 origin_ = {0, 0, 0};
-    Status status_ = Status::no_view;
+    alignas(double) std::array<std::byte, 4608> storage_;
 };
 
 } // namespace frusta

@@ -28,8 +28,27 @@ struct Entry {
 template <Subscriptable T>
 struct Entry<T> : Entry<std::remove_cvref_t<decltype(std::declval<T&>()[0])>> {};
 
+// Converts to Scalar and to nothing else.
+template <class Scalar>
+struct Only {
+    template <std::same_as<Scalar> T>
+    operator T() const;
+};
+
+// An aggregate whose first scalar is a Scalar.
 template <class T, class Scalar>
-concept EntriesAre = std::same_as<typename Entry<T>::type, Scalar> || std::is_class_v<typename Entry<T>::type>;
+concept StartsWith = std::is_aggregate_v<T> && requires {
+    T{Only<Scalar>{}};
+};
+
+// A class does not tell what its scalars are, and two matrices of floats are as large as one of doubles.
+template <class T, class Scalar>
+concept MayHoldOnly = std::is_class_v<T> &&
+    (std::same_as<Scalar, float> ? !StartsWith<T, double>
+                                 : StartsWith<T, double> || (!StartsWith<T, float> && alignof(T) == alignof(double)));
+
+template <class T, class Scalar>
+concept EntriesAre = std::same_as<typename Entry<T>::type, Scalar> || MayHoldOnly<typename Entry<T>::type, Scalar>;
 
 } // namespace detail
 
@@ -75,14 +94,19 @@ struct Matrix {
     }
 };
 
-/// Where an affine matrix of floats keeps its translation.
+/// Where a world matrix of floats keeps its translation.
 enum class MatrixLayout {
-    columns_4x4, ///< Elements 12 to 14: glm::mat4, XMFLOAT4X4.
-    rows_3x4,    ///< Elements 3, 7 and 11: XMFLOAT3X4, VkTransformMatrixKHR, and a transposed 4x4.
-    columns_4x3, ///< Elements 9 to 11: glm::mat4x3, XMFLOAT4X3.
+    columns_4x4, ///< Elements 12 to 14 of 16: glm::mat4, XMFLOAT4X4.
+    rows_3x4,    ///< Elements 3, 7 and 11 of 12: XMFLOAT3X4, VkTransformMatrixKHR.
+    columns_4x3, ///< Elements 9 to 11 of 12: glm::mat4x3, XMFLOAT4X3.
+    rows_4x4,    ///< Elements 3, 7 and 11 of 16: a transposed 4x4.
 };
 
-/// Affine matrices of floats, one for each object.
+constexpr std::size_t floats_in(MatrixLayout layout) {
+    return layout == MatrixLayout::columns_4x4 || layout == MatrixLayout::rows_4x4 ? 16 : 12;
+}
+
+/// World matrices of floats, one for each object.
 struct Matrices {
     Strided<float> first_elements;
     MatrixLayout layout = MatrixLayout::columns_4x4;
@@ -90,9 +114,11 @@ struct Matrices {
     Matrices() = default;
     Matrices(const void* first, std::size_t count, std::size_t byte_stride, MatrixLayout matrix_layout)
         : first_elements(first, count, byte_stride), layout(matrix_layout) {}
+    /// Sixteen floats in rows have a last row, by whichever name.
     template <MatrixOf<float> T>
     Matrices(Strided<T> matrices, MatrixLayout matrix_layout = MatrixLayout::columns_4x4)
-        : Matrices(matrices.data, matrices.count, matrices.stride, matrix_layout) {}
+        : Matrices(matrices.data, matrices.count, matrices.stride,
+                   matrix_layout == MatrixLayout::rows_3x4 ? MatrixLayout::rows_4x4 : matrix_layout) {}
     /// Twelve floats have two common layouts, so there is no default.
     template <MatrixOf<float, 12> T>
     Matrices(Strided<T> matrices, MatrixLayout matrix_layout)

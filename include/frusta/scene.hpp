@@ -37,6 +37,13 @@ struct EditResult {
     explicit operator bool() const { return status == Status::ok; }
 };
 
+struct SceneStats {
+    std::size_t resting = 0; ///< Objects in the tree.
+    std::size_t moving =
+        0;                 ///< Objects that every cull scans: those that moved or were added lately, or are not finite.
+    std::size_t bytes = 0; ///< All the memory that the scene holds.
+};
+
 /// Results are right after every edit. Any number of threads may call const members at once.
 ///
 /// Only add(), reserve(), the first use of layers and a parallel optimize() allocate. If the memory resource throws,
@@ -77,6 +84,12 @@ public:
     std::size_t size() const;
     bool empty() const { return size() == 0; }
 
+    SceneStats stats() const;
+
+    /// Reads the whole scene, for tests. Null if its parts agree, and else a phrase in static storage that says how
+    /// not.
+    const char* validate() const;
+
     /// Removes every object and keeps the memory.
     void clear();
 
@@ -91,6 +104,8 @@ public:
     CullResult cull(Views views, const Output& output, const ParallelFor& parallel = {}) const;
 
 private:
+    friend struct detail::SceneState;
+
     detail::SceneState& state();
 
     std::pmr::memory_resource* memory_ = std::pmr::get_default_resource();

@@ -6,7 +6,7 @@ namespace frusta {
 
 enum class Status {
     ok,
-    not_finite,       ///< A matrix, camera, plane or light holds a NaN or an infinity.
+    not_finite,       ///< A matrix, camera, plane, light or rule holds a NaN or an infinity.
     no_view,          ///< The input is finite but defines no view.
     too_many_planes,  ///< More than Frustum::max_planes.
     too_many_views,   ///< More than max_views.
@@ -14,6 +14,9 @@ enum class Status {
     length_mismatch,  ///< Ranges that go together differ in length.
     output_too_small, ///< What fits was written.
     stale_handle,
+    no_viewport_height,  ///< A rule needs sizes in pixels, and the view has no `viewport_height`.
+    no_eye,              ///< A rule needs distances or sizes, and the view does not know its eye or its lens.
+    too_many_thresholds, ///< More than max_thresholds.
 };
 
 /// A short English phrase, in static storage.

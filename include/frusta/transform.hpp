@@ -7,7 +7,8 @@
 
 namespace frusta {
 
-/// A bound of the same kind that holds the transformed one, under any affine matrix.
+/// A bound of the same kind that holds the transformed one, under any matrix. If the last row is far from 0, 0, 0, 1,
+/// as in a matrix that flattens a shadow, that is a bound that is always kept.
 FRUSTA_API Sphere transformed(const Sphere& sphere, const Matrix& matrix);
 FRUSTA_API Box transformed(const Box& box, const Matrix& matrix);
 FRUSTA_API CenteredBox transformed(const CenteredBox& box, const Matrix& matrix);

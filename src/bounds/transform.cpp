@@ -1,7 +1,8 @@
 #include "frusta/transform.hpp"
 
+#include "geometry/affine.hpp"
 #include "geometry/extent.hpp"
-#include "geometry/vector.hpp"
+#include "kernels/kernels.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -11,40 +12,6 @@ namespace frusta {
 using namespace detail;
 
 namespace {
-
-struct Affine {
-    std::array<DVec3, 4> columns;
-
-    explicit Affine(const Matrix& matrix) {
-        const auto& m = matrix.elements;
-        for (std::size_t i = 0; i < 4; ++i) columns[i] = {m[4 * i], m[4 * i + 1], m[4 * i + 2]};
-    }
-
-    DVec3 direction(DVec3 v) const { return v.x * columns[0] + v.y * columns[1] + v.z * columns[2]; }
-    DVec3 point(DVec3 p) const { return direction(p) + columns[3]; }
-
-    // The half extents of a transformed box. An infinite side stays out of the axes that it does not feed.
-    DVec3 spread(DVec3 half) const {
-        const auto scaled = [](double k, DVec3 column) {
-            const auto term = [k](double entry) { return entry == 0 ? 0 : std::abs(k * entry); };
-            return std::isinf(k) ? DVec3{term(column.x), term(column.y), term(column.z)} : absolute(k * column);
-        };
-        return scaled(half.x, columns[0]) + scaled(half.y, columns[1]) + scaled(half.z, columns[2]);
-    }
-
-    // At most the error of point() or direction(), for coordinates up to `size`.
-    DVec3 error(DVec3 size) const { return double_error * (spread(size) + absolute(columns[3])); }
-
-    // At least the greatest stretch: Gershgorin's bound, which is exact unless the matrix shears.
-    double stretch() const {
-        const auto& [x, y, z, translation] = columns;
-        const double xy = std::abs(dot(x, y));
-        const double xz = std::abs(dot(x, z));
-        const double yz = std::abs(dot(y, z));
-        const double squared = largest({dot(x, x) + xy + xz, dot(y, y) + xy + yz, dot(z, z) + xz + yz});
-        return std::sqrt(squared) * (1 + double_error);
-    }
-};
 
 // A centre in float, and how far rounding moved it along each axis.
 struct Center {
@@ -56,14 +23,22 @@ struct Center {
     Center(const Affine& matrix, Vec3 local) : Center(matrix.point(widen(local)), matrix.error(widen(local))) {}
 };
 
+// How far the division by w may move a point of the bound, along each axis.
+template <class Bound>
+HWY_NOINLINE DVec3 projective_error(const Bound& bound, const Matrix& matrix) {
+    const Affine affine(matrix);
+    const DVec3 size = Extent(bounding_box(bound)).size();
+    return projective_growth(matrix, size) * (affine.spread(size) + absolute(affine.columns[3]));
+}
+
 Box box_around(Vec3 center, DVec3 half_extents) {
     const DVec3 middle = widen(center);
     const DVec3 half = half_extents + rounding_room(absolute(middle) + half_extents);
     return {round_nearest(middle - half), round_nearest(middle + half)};
 }
 
-// Longer axes can make up for an error only along directions that they span well. So a box that is flat, or nearly,
-// trades its thin axes for perpendicular ones that hold them.
+// Lengthening the axes covers a rounding error only in directions that they span well. So in a box that is flat, or
+// nearly, replace the thin axes by perpendicular ones.
 std::array<DVec3, 3> spanning_directions(const std::array<DVec3, 3>& axes, double thin) {
     const auto square = [&axes](std::size_t i) { return dot(axes[i], axes[i]); };
     const double volume = dot(axes[0], cross(axes[1], axes[2]));
@@ -85,46 +60,40 @@ std::array<DVec3, 3> spanning_directions(const std::array<DVec3, 3>& axes, doubl
     return directions;
 }
 
-} // namespace
-
-bool is_empty(const Box& box) {
-    return box.min.x == infinity && box.min.y == infinity && box.min.z == infinity && box.max.x == -infinity &&
-           box.max.y == -infinity && box.max.z == -infinity;
-}
-
-Sphere transformed(const Sphere& sphere, const Matrix& matrix) {
+inline Sphere transformed_and_grown(const Sphere& sphere, const Matrix& matrix, double growth) {
     const Affine affine(matrix);
     const DVec3 center = affine.point(widen(sphere.center));
     if (manhattan(center) > largest_float) return {round_nearest(center), infinity};
     // The stretch bounds the terms of the centre too, and so its error in double.
     const double reach = std::abs(sphere.radius) + double_error * manhattan(widen(sphere.center));
-    return {round_nearest(center), round_up(reach * affine.stretch() + rounding_room(manhattan(center)))};
+    const double radius = reach * affine.stretch() + (rounding_room(manhattan(center)) + growth);
+    return {round_nearest(center), static_cast<float>((1 + rounding_share) * radius)};
 }
 
-Box detail::transformed_by_corners(const Box& box, const Matrix& matrix) {
-    if (is_empty(box)) return box;
-    const Affine affine(matrix);
-    const auto& [x, y, z, translation] = affine.columns;
-    if (has_nan(box) || !is_finite(x + y + z + translation)) return unknown_box;
-    // Corner by corner, since a centre would lose the near side of a huge box.
-    DVec3 low = translation - double_error * absolute(translation);
-    DVec3 high = translation + double_error * absolute(translation);
-    const auto add = [&](DVec3 column, double from, double to) {
-        const auto finite = [](double value) { return std::clamp(value, -1e150, 1e150); };
-        const Extent term(finite(from) * column, finite(to) * column);
-        low = low + term.low - double_error * absolute(term.low);
-        high = high + term.high + double_error * absolute(term.high);
-    };
-    add(x, box.min.x, box.max.x);
-    add(y, box.min.y, box.max.y);
-    add(z, box.min.z, box.max.z);
-    return {round_down(low), round_up(high)};
+HWY_NOINLINE Sphere transformed_projectively(const Sphere& sphere, const Matrix& matrix) {
+    return transformed_and_grown(sphere, matrix, manhattan(projective_error(sphere, matrix)));
+}
+
+} // namespace
+
+bool is_empty(const Box& box) { return is_empty_box(box); }
+
+Sphere transformed(const Sphere& sphere, const Matrix& matrix) {
+    return is_affine(matrix) ? transformed_and_grown(sphere, matrix, 0) : transformed_projectively(sphere, matrix);
+}
+
+Box transformed_by_floats(const Box& box, const float* matrix) { return kernels().transform_box(box, matrix); }
+
+Box transformed(const Box& box, const Matrix& matrix) {
+    return kernels().transform_box_in_double(box, matrix.elements.data());
 }
 
 CenteredBox transformed(const CenteredBox& box, const Matrix& matrix) {
     const Affine affine(matrix);
     const Center center(affine, box.center);
-    return {center.rounded, round_up((1 + double_error) * affine.spread(widen(box.half_extents)) + center.error)};
+    DVec3 half = (1 + double_error) * affine.spread(widen(box.half_extents)) + center.error;
+    if (!is_affine(matrix)) half = half + projective_error(box, matrix);
+    return {center.rounded, round_up(half)};
 }
 
 Cube transformed(const Cube& cube, const Matrix& matrix) {
@@ -134,14 +103,19 @@ Cube transformed(const Cube& cube, const Matrix& matrix) {
 }
 
 OrientedBox transformed(const OrientedBox& box, const Matrix& matrix) {
+    const DVec3 projective = is_affine(matrix) ? DVec3{} : projective_error(box, matrix);
+    if (!is_finite(projective)) return {unknown_box.min, {}};
     const Affine affine(matrix);
     const Center center(affine, box.center);
     std::array<DVec3, 3> axes;
-    DVec3 error = center.error;
+    DVec3 error = center.error + projective;
+    DVec3 local_size = {};
     for (std::size_t i = 0; i < 3; ++i) {
         axes[i] = affine.direction(widen(box.half_axes[i]));
-        error = error + 4 * float_error * absolute(axes[i]) + affine.error(widen(box.half_axes[i]));
+        error = error + 4 * float_error * absolute(axes[i]);
+        local_size = local_size + absolute(widen(box.half_axes[i]));
     }
+    error = error + affine.error(local_size);
 
     const auto directions = spanning_directions(axes, 2 * manhattan(error));
     const auto rows = inverse_columns(directions[0], directions[1], directions[2]);

@@ -1,77 +1,10 @@
 #include "c/culling.hpp"
-
-#include <algorithm>
-#include <exception>
-#include <memory_resource>
+#include "c/memory.hpp"
 
 using namespace frusta;
 using namespace frusta::c;
 
-namespace {
-
-// Without exceptions, a memory resource has no way to report a failure.
-[[noreturn]] void fail_to_allocate() {
-#ifdef __cpp_exceptions
-    throw std::bad_alloc();
-#else
-    std::terminate();
-#endif
-}
-
-template <class Work>
-frusta_status allocating(Work work) noexcept {
-#ifdef __cpp_exceptions
-    try {
-        return to_c(work());
-    } catch (const std::exception&) { // bad_alloc, or length_error for a size that no address space holds
-        return FRUSTA_OUT_OF_MEMORY;
-    }
-#else
-    return to_c(work());
-#endif
-}
-
-constexpr frusta_allocator heap = {[](void* /*context*/, std::size_t size, std::size_t alignment) {
-                                       return operator new (size, std::align_val_t{alignment}, std::nothrow);
-                                   },
-                                   [](void* /*context*/, void* memory, std::size_t /*size*/, std::size_t alignment) {
-                                       operator delete (memory, std::align_val_t{alignment});
-                                   },
-                                   nullptr};
-
-class Memory final : public std::pmr::memory_resource {
-public:
-    explicit Memory(const frusta_allocator& allocator) : allocator_(allocator) {}
-
-    const frusta_allocator& allocator() const { return allocator_; }
-
-private:
-    // As aligned_alloc wants it.
-    static std::size_t rounded(std::size_t size, std::size_t alignment) {
-        return std::max((size + alignment - 1) / alignment, std::size_t{1}) * alignment;
-    }
-
-    void* do_allocate(std::size_t size, std::size_t alignment) override {
-        alignment = std::max(alignment, sizeof(void*));
-        void* memory = allocator_.allocate(allocator_.context, rounded(size, alignment), alignment);
-        if (memory == nullptr) fail_to_allocate();
-        return memory;
-    }
-    void do_deallocate(void* memory, std::size_t size, std::size_t alignment) override {
-        alignment = std::max(alignment, sizeof(void*));
-        allocator_.deallocate(allocator_.context, memory, rounded(size, alignment), alignment);
-    }
-    bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-
-    frusta_allocator allocator_;
-};
-
-} // namespace
-
-struct frusta_scene {
-    Memory memory;
-    Scene objects{&memory};
-};
+struct frusta_scene : Owner<Scene> {};
 
 namespace {
 
@@ -80,42 +13,51 @@ frusta_status add(frusta_scene* scene, const C* bounds, const uint32_t* ids, siz
     if (scene == nullptr || !is_array(bounds, count) || !is_array(ids, count) || !is_array(out, count))
         return FRUSTA_BAD_ARGUMENT;
     return allocating([&] {
-        return scene->objects.add(span_of<const Bound>(bounds, count), {ids, count}, span_of<Handle>(out, count))
-            .status;
+        return scene->value.add(span_of<const Bound>(bounds, count), {ids, count}, span_of<Handle>(out, count)).status;
     });
 }
 
 template <class Bound, class C>
 frusta_status move(frusta_scene* scene, const frusta_handle* handles, const C* bounds, size_t count) {
     if (scene == nullptr || !is_array(handles, count) || !is_array(bounds, count)) return FRUSTA_BAD_ARGUMENT;
-    return to_c(scene->objects.move(span_of<const Handle>(handles, count), span_of<const Bound>(bounds, count)).status);
+    return to_c(scene->value.move(span_of<const Handle>(handles, count), span_of<const Bound>(bounds, count)).status);
+}
+
+template <class Bound, class C>
+frusta_status add_one(frusta_scene* scene, const C* bound, uint32_t id, uint32_t layers, frusta_handle* out) {
+    if (scene == nullptr || bound == nullptr || out == nullptr) return FRUSTA_BAD_ARGUMENT;
+    return allocating([&] {
+        const Handle handle = scene->value.add(one_of<Bound>(bound), id, layers);
+        *out = std::bit_cast<frusta_handle>(handle);
+        return handle == Handle() ? Status::too_many_objects : Status::ok;
+    });
+}
+
+template <class Bound, class C>
+frusta_status move_one(frusta_scene* scene, frusta_handle handle, const C* bound) {
+    if (scene == nullptr || bound == nullptr) return FRUSTA_BAD_ARGUMENT;
+    return scene->value.move(std::bit_cast<Handle>(handle), one_of<Bound>(bound)) ? FRUSTA_OK : FRUSTA_STALE_HANDLE;
+}
+
+// Stands in for a scene that is missing.
+const Scene& objects_of(const frusta_scene* scene) {
+    static const Scene none;
+    return scene != nullptr ? scene->value : none;
 }
 
 } // namespace
 
 frusta_status frusta_scene_create(frusta_scene** out, const frusta_allocator* allocator) {
-    if (out == nullptr) return FRUSTA_BAD_ARGUMENT;
-    *out = nullptr;
-    const frusta_allocator& from = allocator != nullptr ? *allocator : heap;
-    if (from.allocate == nullptr || from.deallocate == nullptr) return FRUSTA_BAD_ARGUMENT;
-    void* memory = from.allocate(from.context, sizeof(frusta_scene), alignof(frusta_scene));
-    if (memory == nullptr) return FRUSTA_OUT_OF_MEMORY;
-    *out = new (memory) frusta_scene{Memory(from)};
-    return FRUSTA_OK;
+    return create(out, allocator);
 }
 
-void frusta_scene_destroy(frusta_scene* scene) {
-    if (scene == nullptr) return;
-    const frusta_allocator from = scene->memory.allocator();
-    scene->~frusta_scene();
-    from.deallocate(from.context, scene, sizeof(frusta_scene), alignof(frusta_scene));
-}
+void frusta_scene_destroy(frusta_scene* scene) { destroy(scene); }
 
 frusta_status frusta_scene_reserve(frusta_scene* scene, size_t objects) {
     if (scene == nullptr) return FRUSTA_BAD_ARGUMENT;
     if (objects > max_objects) return FRUSTA_TOO_MANY_OBJECTS;
     return allocating([&] {
-        scene->objects.reserve(objects);
+        scene->value.reserve(objects);
         return Status::ok;
     });
 }
@@ -142,48 +84,81 @@ frusta_status frusta_scene_move_boxes(frusta_scene* scene, const frusta_handle* 
 
 frusta_status frusta_scene_remove(frusta_scene* scene, const frusta_handle* handles, size_t count) {
     if (scene == nullptr || !is_array(handles, count)) return FRUSTA_BAD_ARGUMENT;
-    return to_c(scene->objects.remove(span_of<const Handle>(handles, count)).status);
+    return to_c(scene->value.remove(span_of<const Handle>(handles, count)).status);
+}
+
+frusta_status frusta_scene_add_sphere(frusta_scene* scene, const frusta_sphere* sphere, uint32_t id, uint32_t layers,
+                                      frusta_handle* out) {
+    return add_one<Sphere>(scene, sphere, id, layers, out);
+}
+
+frusta_status frusta_scene_add_box(frusta_scene* scene, const frusta_box* box, uint32_t id, uint32_t layers,
+                                   frusta_handle* out) {
+    return add_one<Box>(scene, box, id, layers, out);
+}
+
+frusta_status frusta_scene_move_sphere(frusta_scene* scene, frusta_handle handle, const frusta_sphere* sphere) {
+    return move_one<Sphere>(scene, handle, sphere);
+}
+
+frusta_status frusta_scene_move_box(frusta_scene* scene, frusta_handle handle, const frusta_box* box) {
+    return move_one<Box>(scene, handle, box);
 }
 
 frusta_status frusta_scene_set_layers(frusta_scene* scene, frusta_handle handle, uint32_t layers) {
     if (scene == nullptr) return FRUSTA_BAD_ARGUMENT;
     return allocating([&] {
-        return scene->objects.set_layers(std::bit_cast<Handle>(handle), layers) ? Status::ok : Status::stale_handle;
+        return scene->value.set_layers(std::bit_cast<Handle>(handle), layers) ? Status::ok : Status::stale_handle;
     });
 }
 
 frusta_status frusta_scene_clear(frusta_scene* scene) {
     if (scene == nullptr) return FRUSTA_BAD_ARGUMENT;
-    scene->objects.clear();
+    scene->value.clear();
     return FRUSTA_OK;
 }
 
 bool frusta_scene_contains(const frusta_scene* scene, frusta_handle handle) {
-    return scene != nullptr && scene->objects.contains(std::bit_cast<Handle>(handle));
+    return objects_of(scene).contains(std::bit_cast<Handle>(handle));
 }
 
-size_t frusta_scene_size(const frusta_scene* scene) { return scene != nullptr ? scene->objects.size() : 0; }
+size_t frusta_scene_size(const frusta_scene* scene) { return objects_of(scene).size(); }
+
+bool frusta_scene_get_sphere(frusta_sphere* out, const frusta_scene* scene, frusta_handle handle) {
+    return store_if_present(out, objects_of(scene).sphere(std::bit_cast<Handle>(handle)));
+}
+
+bool frusta_scene_get_box(frusta_box* out, const frusta_scene* scene, frusta_handle handle) {
+    return store_if_present(out, objects_of(scene).box(std::bit_cast<Handle>(handle)));
+}
+
+frusta_status frusta_scene_get_stats(frusta_scene_stats* out, const frusta_scene* scene) {
+    return store_value(out, scene != nullptr, [&] {
+        const SceneStats stats = scene->value.stats();
+        return frusta_scene_stats{stats.resting, stats.moving, stats.bytes, {}};
+    });
+}
+
+const char* frusta_scene_validate(const frusta_scene* scene) { return objects_of(scene).validate(); }
 
 frusta_status frusta_scene_optimize(frusta_scene* scene, const frusta_parallel* parallel) {
     if (scene == nullptr) return FRUSTA_BAD_ARGUMENT;
     const Threads threads(parallel);
     return allocating([&] {
-        scene->objects.optimize(threads.parallel_for());
+        scene->value.optimize(threads.parallel_for());
         return Status::ok;
     });
 }
 
 frusta_status frusta_scene_cull(const frusta_scene* scene, const frusta_frustum* frustum, frusta_list* visible) {
-    if (scene == nullptr) return FRUSTA_BAD_ARGUMENT;
-    return cull_one(frustum, visible,
-                    [&](Views views, const Output& output) { return scene->objects.cull(views, output); });
+    return cull_one(objects_of(scene), scene != nullptr, frustum, visible,
+                    [&](Views views, const Output& output) { return scene->value.cull(views, output); });
 }
 
 frusta_status frusta_scene_cull_views(const frusta_scene* scene, const frusta_view* views, size_t view_count,
                                       frusta_output* output, const frusta_parallel* parallel) {
-    if (scene == nullptr) return FRUSTA_BAD_ARGUMENT;
     const Threads threads(parallel);
-    return cull_views(views, view_count, output, [&](Views all, const Output& results) {
-        return scene->objects.cull(all, results, threads.parallel_for());
-    });
+    return cull_views(
+        objects_of(scene), scene != nullptr, views, view_count, output,
+        [&](Views all, const Output& results) { return scene->value.cull(all, results, threads.parallel_for()); });
 }

@@ -1,17 +1,10 @@
-// Moving and testing one bound.
+// Testing one bound.
 #include "c/convert.hpp"
 
 using namespace frusta;
 using namespace frusta::c;
 
 namespace {
-
-template <class Bound, class C>
-frusta_status transform(C* out, const C* bound, const float* matrix) {
-    if (out == nullptr || bound == nullptr || matrix == nullptr) return FRUSTA_BAD_ARGUMENT;
-    *out = std::bit_cast<C>(transformed(one_of<Bound>(bound), *reinterpret_cast<const std::array<float, 16>*>(matrix)));
-    return FRUSTA_OK;
-}
 
 template <class Bound, class C>
 bool intersects(const frusta_frustum* frustum, const C* bound) {
@@ -32,14 +25,6 @@ frusta_containment classify(const frusta_frustum* frustum, const C* bound) {
 
 } // namespace
 
-frusta_status frusta_transform_sphere(frusta_sphere* out, const frusta_sphere* sphere, const float matrix[16]) {
-    return transform<Sphere>(out, sphere, matrix);
-}
-
-frusta_status frusta_transform_box(frusta_box* out, const frusta_box* box, const float matrix[16]) {
-    return transform<Box>(out, box, matrix);
-}
-
 bool frusta_intersects_point(const frusta_frustum* frustum, const frusta_vec3* point) {
     return intersects<Vec3>(frustum, point);
 }
@@ -50,6 +35,14 @@ bool frusta_intersects_sphere(const frusta_frustum* frustum, const frusta_sphere
 
 bool frusta_intersects_box(const frusta_frustum* frustum, const frusta_box* box) {
     return intersects<Box>(frustum, box);
+}
+
+bool frusta_intersects_centered_box(const frusta_frustum* frustum, const frusta_centered_box* box) {
+    return intersects<CenteredBox>(frustum, box);
+}
+
+bool frusta_intersects_cube(const frusta_frustum* frustum, const frusta_cube* cube) {
+    return intersects<Cube>(frustum, cube);
 }
 
 bool frusta_intersects_oriented_box(const frusta_frustum* frustum, const frusta_oriented_box* box) {
@@ -64,8 +57,20 @@ bool frusta_intersects_box_exact(const frusta_frustum* frustum, const frusta_box
     return intersects_exact<Box>(frustum, box);
 }
 
+bool frusta_intersects_centered_box_exact(const frusta_frustum* frustum, const frusta_centered_box* box) {
+    return intersects_exact<CenteredBox>(frustum, box);
+}
+
+bool frusta_intersects_cube_exact(const frusta_frustum* frustum, const frusta_cube* cube) {
+    return intersects_exact<Cube>(frustum, cube);
+}
+
 bool frusta_intersects_oriented_box_exact(const frusta_frustum* frustum, const frusta_oriented_box* box) {
     return intersects_exact<OrientedBox>(frustum, box);
+}
+
+frusta_containment frusta_classify_point(const frusta_frustum* frustum, const frusta_vec3* point) {
+    return classify<Vec3>(frustum, point);
 }
 
 frusta_containment frusta_classify_sphere(const frusta_frustum* frustum, const frusta_sphere* sphere) {
@@ -74,6 +79,14 @@ frusta_containment frusta_classify_sphere(const frusta_frustum* frustum, const f
 
 frusta_containment frusta_classify_box(const frusta_frustum* frustum, const frusta_box* box) {
     return classify<Box>(frustum, box);
+}
+
+frusta_containment frusta_classify_centered_box(const frusta_frustum* frustum, const frusta_centered_box* box) {
+    return classify<CenteredBox>(frustum, box);
+}
+
+frusta_containment frusta_classify_cube(const frusta_frustum* frustum, const frusta_cube* cube) {
+    return classify<Cube>(frustum, cube);
 }
 
 frusta_containment frusta_classify_oriented_box(const frusta_frustum* frustum, const frusta_oriented_box* box) {

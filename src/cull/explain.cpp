@@ -1,9 +1,6 @@
-#include "cull/rules.hpp"
-#include "frusta/transform.hpp"
-#include "frusta/view.hpp"
+#include "cull/stages.hpp"
 #include "geometry/exact.hpp"
-#include "geometry/parts.hpp"
-#include "geometry/vector.hpp"
+#include "geometry/extent.hpp"
 
 #include <algorithm>
 
@@ -15,62 +12,60 @@ namespace {
 
 using Reason = Verdict::Reason;
 
-Verdict outside_plane(const Frustum& frustum, const Solid& bound) {
-    const auto planes = all(FrustumParts::volume(frustum).outer);
+Verdict outside_plane(const FrustumData& frustum, const Solid& bound) {
     const auto depth = [&bound](const Linear& plane) {
         const double inside = depth_inside(plane, bound);
         return std::isnan(inside) ? endless : inside;
     };
-    const Linear& worst = *std::ranges::min_element(planes, {}, depth);
+    const Linear& worst = *std::ranges::min_element(frustum.volume.outer, {}, depth);
     Verdict verdict = {Reason::plane, {}, round_nearest(worst), static_cast<float>(std::max(-depth(worst), 0.0))};
 
     // The margin turns a plane only a little, so its name is that of the one most like it.
-    const NamedPlanes& named = FrustumParts::named(frustum);
-    const auto unlikeness = [&worst](const std::optional<Linear>& plane) {
-        return plane ? length(plane->normal - worst.normal) : endless;
-    };
-    if (const auto* twin = std::ranges::min_element(named, {}, unlikeness); twin->has_value())
-        verdict.side = static_cast<Side>(twin - named.data());
+    double most_alike = -endless;
+    for (std::size_t i = 0; i < NamedPlanes::count; ++i) {
+        const std::optional<Linear>& plane = frustum.named[static_cast<Side>(i)];
+        if (!plane || dot(plane->normal, worst.normal) <= most_alike) continue;
+        most_alike = dot(plane->normal, worst.normal);
+        verdict.side = static_cast<Side>(i);
+    }
     return verdict;
 }
 
+bool passes(const PlaneSet& planes, const Sphere& sphere) { return kernels().intersects_sphere(planes, sphere); }
+bool passes(const PlaneSet& planes, const Box& box) { return kernels().intersects_box(planes, box); }
+
 template <class Bound>
-Verdict judge(const Frustum& frustum, const Bound& bound, const Rules& rules, std::uint32_t object_layers) {
-    if (rules.layers != all_layers && (rules.layers & object_layers) == 0) return {Reason::layer};
-    if (!frustum.intersects(bound)) return outside_plane(frustum, solid(bound));
-
-    Rules measured = rules;
-    measured.exact = false;
-    measured.lod = {};
-    const Bounds one = std::span(&bound, 1);
-    const Filter filter = filter_for(frustum, &measured);
-    std::array<std::uint32_t, 1 + list_padding> list = {};
-    bool no_levels = false;
-    if (filter.measures && kernels().filter(filter, {&one, 0, nullptr}, list.data(), 1, no_levels) == 0) {
-        const Measures measures = kernels().measure(filter, one);
-        if (measures.nearest > rules.max_distance)
-            return {Reason::too_far, {}, {}, measures.nearest - rules.max_distance};
-        if (measures.farthest < rules.min_distance)
-            return {Reason::too_near, {}, {}, rules.min_distance - measures.farthest};
-        return {Reason::too_small, {}, {}, rules.min_pixels - measures.pixels};
+Verdict judge(const ViewStages& view, const Bound& bound, std::uint32_t object_layers) {
+    if constexpr (std::same_as<Bound, Box>) {
+        if (is_empty_box(bound)) return {Reason::empty};
     }
+    if (!is_in_layers(object_layers, view.rules())) return {Reason::layer};
+    if (!passes(view.planes(), bound))
+        return view.frustum().volume.empty ? Verdict{Reason::empty_view} : outside_plane(view.frustum(), solid(bound));
+    if (!view.reads_bounds()) return {};
 
-    if (const auto plane = rules.exact ? parting_plane(FrustumParts::volume(frustum), bound) : std::nullopt)
-        return {Reason::off_corner,
-                {},
-                round_nearest(*plane),
-                static_cast<float>(std::max(-depth_inside(*plane, solid(bound)), 0.0))};
-    return {};
+    const Bounds one = std::span(&bound, 1);
+    constexpr std::array<std::uint32_t, list_padding> first = {};
+    Columns<run_size> columns;
+    return Filter(view, gathered(one, first.data(), 1, columns)).explain();
+}
+
+template <class Bound>
+Verdict explain_bound(const Frustum& frustum, const Bound& bound, const Rules& rules, std::uint32_t object_layers) {
+    const ViewStages view(frustum, &rules);
+    Verdict verdict = judge(view, bound, object_layers);
+    verdict.status = view.status();
+    return verdict;
 }
 
 } // namespace
 
 Verdict explain(const Frustum& frustum, const Sphere& sphere, const Rules& rules, std::uint32_t object_layers) {
-    return judge(frustum, sphere, rules, object_layers);
+    return explain_bound(frustum, sphere, rules, object_layers);
 }
 
 Verdict explain(const Frustum& frustum, const Box& box, const Rules& rules, std::uint32_t object_layers) {
-    return is_empty(box) ? Verdict{Reason::empty} : judge(frustum, box, rules, object_layers);
+    return explain_bound(frustum, box, rules, object_layers);
 }
 
 const char* describe(Verdict::Reason reason) {
@@ -83,13 +78,16 @@ const char* describe(Verdict::Reason reason) {
     case Reason::too_far: return "too far";
     case Reason::too_small: return "too small on screen";
     case Reason::off_corner: return "off an edge or corner of the view";
+    case Reason::out_of_range: return "out of the lamp's range";
+    case Reason::empty_view: return "nothing can be in the view";
     }
     return "unknown";
 }
 
 const char* describe(Side side) {
     constexpr std::array names = {"left", "right", "bottom", "top", "near", "far"};
-    return index(side) < names.size() ? names[index(side)] : "unknown";
+    const auto index = static_cast<std::size_t>(side);
+    return index < names.size() ? names[index] : "unknown";
 }
 
 } // namespace frusta

@@ -1,43 +1,65 @@
-// Takes what a view's planes kept through its rules and into the results, for arrays and scenes alike.
+// Takes what a view's planes kept through its layers and stages and into the results, for arrays and scenes alike.
 #pragma once
 
+#include "cull/plan.hpp"
 #include "cull/results.hpp"
-#include "cull/rules.hpp"
 
 #include <array>
 #include <span>
 
 namespace frusta::detail {
 
-// Some objects, from `first` on in `subjects`, with a bit for each that passed the planes.
-struct Scanned {
-    Subjects subjects;
-    std::size_t first;
-    std::span<Word> bits;
-    Strided<std::uint32_t> layers; // from `first` on; none if every object is in all of them
-};
-
+// Each task has its own.
 class Reporter {
 public:
-    Reporter(Views views, Results& results);
-
-    // Clears the bits of the objects outside the view's layers.
-    void keep_layers(std::size_t view, Strided<std::uint32_t> layers, std::span<Word> bits) const;
-    // Whether the view has rules other than its layers.
-    bool has_filter(std::size_t view) const { return filters_[view].rules->exact || filters_[view].measures; }
-
-    // For at most Most objects. Different tasks may call it at once.
-    template <std::size_t Most>
-    void report(std::uint32_t task, std::size_t view, const Scanned& scanned) const {
-        std::array<std::uint32_t, Most + list_padding> list;
-        results_.append(task, view, {list.data(), list_kept(task, view, scanned, list.data())});
+    Reporter(const Plan& plan, Results& results, std::uint32_t task) : plan_(plan), results_(results), task_(task) {
+        std::fill_n(counts_.begin(), plan.size(), 0);
     }
+    Reporter(const Reporter&) = delete;
+    Reporter& operator=(const Reporter&) = delete;
+    ~Reporter() { results_.end_task(task_, counts_, all_fitted_); }
+
+    const Plan& plan() const { return plan_; }
+
+    // Takes a bit for each object from `first` on that passed the planes. It may change the bits.
+    void report(std::size_t view, const Objects& objects, std::size_t first, std::span<Word> bits);
+
+    // For objects that the caller has written to the output itself.
+    void count(std::size_t view, std::size_t kept) { counts_[view] += static_cast<std::uint32_t>(kept); }
 
 private:
-    std::size_t list_kept(std::uint32_t task, std::size_t view, const Scanned& scanned, std::uint32_t* list) const;
+    // The stages run faster on long lists, but those are on the stack.
+    static constexpr std::size_t longest_list = 16 * run_size;
 
+    std::span<std::uint32_t> room(std::size_t view) const { return after(results_.room(task_, view), counts_[view]); }
+    void report_in_lists(std::size_t view, const Objects& objects, std::size_t first, std::span<const Word> bits,
+                         bool filter);
+    void report_by_list(std::size_t view, const Objects& objects, std::size_t first, std::span<const Word> bits,
+                        bool filter);
+    std::size_t filter_list(std::size_t view, const Objects& objects, std::span<std::uint32_t> list);
+    void append(std::size_t view, std::span<const std::uint32_t> kept);
+
+    const Plan& plan_;
     Results& results_;
-    std::array<Filter, max_views> filters_;
+    std::uint32_t task_;
+    bool all_fitted_ = true;
+    std::array<std::uint32_t, max_views> counts_;
 };
+
+// Calls cull(reporter, task) for each task.
+template <class Cull>
+CullResult run_tasks(Views views, const Output& output, std::span<const std::uint32_t> starts,
+                     const ParallelFor& parallel, Cull cull) {
+    const Plan plan(views);
+    Results results(output, views.size(), starts);
+    parallel.for_each(static_cast<std::uint32_t>(starts.size() - 1), [&](std::uint32_t task) {
+        Reporter reporter(plan, results, task);
+        cull(reporter, task);
+    });
+    CullResult result = results.finish();
+    // Objects that are missing matter more than a rule that kept too many.
+    if (result.status == Status::ok) result.status = plan.status();
+    return result;
+}
 
 } // namespace frusta::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frusta/cull.hpp"
+#include "frustum/data.hpp"
 #include "kernels/kernels.hpp"
 
 #include <algorithm>
@@ -14,28 +15,41 @@ namespace frusta::detail {
 
 inline constexpr std::uint32_t max_tasks = 64;
 
-// Whether the output has a place for each view.
-Status check(Views views, const Output& output);
-
-// How many tasks to split a cull into.
-std::uint32_t task_count(std::size_t objects, const Output& output, const ParallelFor& parallel);
-
-// Has list(where) list at most Most bits, and returns how many it did. Only those that fit reach `room`, whose end may
-// leave no padding.
-template <std::size_t Most, class List>
-std::size_t write_list(std::span<std::uint32_t> room, std::span<const Word> bits, List list) {
-    if (bits.size() * run_size + list_padding <= room.size() ||
-        kernels().count_bits(bits) + list_padding <= room.size())
-        return list(room.data());
-    std::array<std::uint32_t, Most + list_padding> spare;
-    const std::size_t listed = list(spare.data());
-    std::copy_n(spare.begin(), std::min(listed, room.size()), room.begin());
-    return listed;
+inline bool is_list(const Output& output) {
+    return output.form == Output::Form::lists || output.form == Output::Form::buffers;
 }
 
-// Whether a cull needs no tasks, rules or masks.
+// How many tasks to split a cull into, so that each has at least `least_objects`.
+std::uint32_t task_count(std::size_t objects, std::size_t least_objects, std::size_t views, const Output& output,
+                         const ParallelFor& parallel);
+
+// Lists first + i, or ids[first + i], for each set bit i.
+inline std::size_t list_bits(std::span<const Word> bits, std::size_t first, const std::uint32_t* ids,
+                             std::uint32_t* list) {
+    return ids != nullptr ? kernels().list_ids(bits, ids + first, list)
+                          : kernels().list_indices(bits, static_cast<std::uint32_t>(first), list);
+}
+
+// The same where `room` may be too small, or leave no padding. Returns how many there are, and writes those that fit.
+std::size_t list_bits_near_end(std::span<const Word> bits, std::size_t first, const std::uint32_t* ids,
+                               std::span<std::uint32_t> room);
+
+inline std::size_t list_bits(std::span<const Word> bits, std::size_t first, const std::uint32_t* ids,
+                             std::span<std::uint32_t> room) {
+    if (bits.size() * run_size + list_padding <= room.size()) [[likely]]
+        return list_bits(bits, first, ids, room.data());
+    return list_bits_near_end(bits, first, ids, room);
+}
+
+// What is left of `room` after this many were listed, whether or not they fitted.
+inline std::span<std::uint32_t> after(std::span<std::uint32_t> room, std::size_t listed) {
+    return room.subspan(std::min(listed, room.size()));
+}
+
+// Whether a cull is of one view's planes alone, into one list, on this thread.
 inline bool is_plain(Views views, const Output& output, const ParallelFor& parallel) {
-    return output.lists.size() + output.buffers.size() == 1 && views.rules(0) == nullptr && !parallel;
+    return output.lists.size() + output.buffers.size() == 1 && views.rules(0) == nullptr && !parallel &&
+           !data_of(views.frustum(0)).volume.range;
 }
 
 // For such a cull of this many objects. cull(room) writes what fits, and returns how many it kept.
@@ -57,28 +71,32 @@ CullResult write_plainly(const Output& output, std::size_t objects, Cull cull) {
 class Results {
 public:
     // Task t keeps at most starts[t + 1] - starts[t] objects for each view.
-    Results(const Output& output, std::size_t views, std::span<const std::size_t> starts);
+    Results(const Output& output, std::size_t views, std::span<const std::uint32_t> starts);
 
-    // Different tasks may call these at once.
-    void append(std::uint32_t task, std::size_t view, std::span<const std::uint32_t> kept);
-    void count(std::uint32_t task, std::size_t view, std::size_t kept) {
-        tasks_[task].counts[view] += static_cast<std::uint32_t>(kept);
+    const Output& output() const { return output_; }
+
+    // The part of a view's list that a task may write.
+    std::span<std::uint32_t> room(std::uint32_t task, std::size_t view) const {
+        const std::span<std::uint32_t> list = lists_[view];
+        const std::size_t end = task + 2 < starts_.size() ? starts_[task + 1] : list.size();
+        return list.subspan(starts_[task], end - starts_[task]);
     }
-    bool& overflow(std::uint32_t task) { return tasks_[task].overflow; }
+
+    // Takes how many a task kept for each view. Different tasks may call it at once.
+    void end_task(std::uint32_t task, std::span<const std::uint32_t> counts, bool all_fitted);
 
     CullResult finish();
 
-private:
-    struct alignas(64) Tally {
-        std::array<std::uint32_t, max_views> counts;
-        bool overflow;
-    };
+    // The most counts that it has room for: one for each task and view.
+    static constexpr std::size_t max_counts = 256;
 
+private:
     const Output& output_;
     std::size_t views_;
-    std::span<const std::size_t> starts_;
-    std::array<std::uint32_t*, max_views> lists_;
-    std::array<Tally, max_tasks> tasks_;
+    std::span<const std::uint32_t> starts_;
+    std::array<std::span<std::uint32_t>, max_views> lists_;
+    std::array<std::uint32_t, max_counts> counts_;
+    std::array<bool, max_tasks> all_fitted_;
 };
 
 } // namespace frusta::detail

@@ -77,7 +77,7 @@ void mark(std::span<const std::uint32_t> values, Marks marks) {
 void difference(Marks of, Marks without, IndexList& result) {
     result.overwrite(0, [&](std::uint32_t* list) {
         std::size_t count = 0;
-        StretchBits only;
+        Bits<stretch_size> only;
         for (std::size_t first = 0; first < of.size(); first += 2 * only.size()) {
             const std::size_t words = std::min(only.size(), (of.size() - first) / 2);
             for (std::size_t i = 0; i < words; ++i) {

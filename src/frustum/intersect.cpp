@@ -1,6 +1,7 @@
-// The calls on one bound that go to the kernels. They are not inline, so that a caller's -ffast-math cannot reach them.
-#include "frusta/frustum.hpp"
+// Tests of one bound. They are not inline, so that a caller's -ffast-math cannot reach them.
 #include "frusta/transform.hpp"
+#include "frustum/data.hpp"
+#include "frustum/gauge.hpp"
 #include "geometry/exact.hpp"
 #include "kernels/kernels.hpp"
 
@@ -37,54 +38,72 @@ bool test(const PlaneSet& planes, const Bound& bound) {
     return chosen != nullptr ? (chosen->*Test)(planes, bound) : first_test<Test>(planes, bound);
 }
 
-Containment containment(bool inside) { return inside ? Containment::inside : Containment::partial; }
+bool passes(const PlaneSet& planes, const Sphere& sphere) { return test<&Kernels::intersects_sphere>(planes, sphere); }
+bool passes(const PlaneSet& planes, const Box& box) { return test<&Kernels::intersects_box>(planes, box); }
+bool passes(const PlaneSet& planes, const OrientedBox& box) { return test<&Kernels::intersects_oriented>(planes, box); }
+
+bool holds(const PlaneSet& planes, const Sphere& sphere) { return kernels().contains_sphere(planes, sphere); }
+bool holds(const PlaneSet& planes, const Box& box) { return kernels().contains_box(planes, box); }
+bool holds(const PlaneSet& planes, const OrientedBox& box) { return kernels().contains_oriented(planes, box); }
+
+Measures<float> measured(const Range& range, const Sphere& sphere) {
+    return kernels().measure_sphere(gauge_of(range), sphere);
+}
+Measures<float> measured(const Range& range, const Box& box) { return kernels().measure_box(gauge_of(range), box); }
+Measures<float> measured(const Range& range, const OrientedBox& box) { return measured(range, bounding_box(box)); }
+
+template <class Bound>
+HWY_NOINLINE bool reaches_in_range(const PlaneSet& planes, const Range& range, const Bound& bound) {
+    return passes(planes, bound) && !(measured(range, bound).nearest > round_up(range.outer_radius));
+}
+
+template <class Bound>
+HWY_INLINE bool reaches(const Frustum& frustum, const Bound& bound) {
+    const Volume& volume = data_of(frustum).volume;
+    if (volume.range) [[unlikely]]
+        return reaches_in_range(volume.outer_floats, *volume.range, bound);
+    return passes(volume.outer_floats, bound);
+}
+
+template <class Bound>
+HWY_NOINLINE bool lies_inside(const FrustumData& data, const Bound& bound) {
+    const std::optional<Range>& range = data.volume.range;
+    return data.status == Status::ok && holds(data.volume.inner_floats, bound) &&
+           (!range || measured(*range, bound).farthest < range->inner_radius);
+}
+
+template <class Bound>
+Containment containment(const Frustum& frustum, const Bound& bound) {
+    if (!reaches(frustum, bound)) return Containment::outside;
+    return lies_inside(data_of(frustum), bound) ? Containment::inside : Containment::partial;
+}
+
+template <class Bound>
+bool reaches_exactly(const Frustum& frustum, const Bound& bound) {
+    return reaches(frustum, bound) && !parting_plane(data_of(frustum).volume, bound);
+}
 
 } // namespace
 
-Box transformed_by_floats(const Box& box, const float* matrix) { return kernels().transform_box(box, matrix); }
-Box transformed(const Box& box, const Matrix& matrix) {
-    return kernels().transform_box_in_double(box, matrix.elements.data());
-}
+bool Frustum::intersects(const Vec3& point) const { return reaches(*this, plain(point)); }
+bool Frustum::intersects(const Sphere& sphere) const { return reaches(*this, sphere); }
+bool Frustum::intersects(const Box& box) const { return reaches(*this, box); }
+bool Frustum::intersects(const CenteredBox& box) const { return reaches(*this, plain(box)); }
+bool Frustum::intersects(const Cube& cube) const { return reaches(*this, plain(cube)); }
+bool Frustum::intersects(const OrientedBox& box) const { return reaches(*this, box); }
 
-bool Frustum::intersects(const Vec3& point) const { return intersects(plain(point)); }
-bool Frustum::intersects(const Sphere& sphere) const {
-    return test<&Kernels::intersects_sphere>(culling_planes(), sphere);
-}
-bool Frustum::intersects(const Box& box) const { return test<&Kernels::intersects_box>(culling_planes(), box); }
-bool Frustum::intersects(const CenteredBox& box) const { return intersects(plain(box)); }
-bool Frustum::intersects(const Cube& cube) const { return intersects(plain(cube)); }
-bool Frustum::intersects(const OrientedBox& box) const {
-    return test<&Kernels::intersects_oriented>(culling_planes(), box);
-}
-
-Containment Frustum::classify(const Vec3& point) const { return classify(plain(point)); }
-Containment Frustum::classify(const CenteredBox& box) const { return classify(plain(box)); }
-Containment Frustum::classify(const Cube& cube) const { return classify(plain(cube)); }
-
-Containment Frustum::classify(const Sphere& sphere) const {
-    if (!intersects(sphere)) return Containment::outside;
-    return containment(valid() && test<&Kernels::contains_sphere>(volume_.inner_floats, sphere));
-}
-
-Containment Frustum::classify(const Box& box) const {
-    if (!intersects(box)) return Containment::outside;
-    return containment(valid() && test<&Kernels::contains_box>(volume_.inner_floats, box));
-}
-
-Containment Frustum::classify(const OrientedBox& box) const {
-    if (!intersects(box)) return Containment::outside;
-    return containment(valid() && test<&Kernels::contains_oriented>(volume_.inner_floats, box));
-}
+Containment Frustum::classify(const Vec3& point) const { return containment(*this, plain(point)); }
+Containment Frustum::classify(const Sphere& sphere) const { return containment(*this, sphere); }
+Containment Frustum::classify(const Box& box) const { return containment(*this, box); }
+Containment Frustum::classify(const CenteredBox& box) const { return containment(*this, plain(box)); }
+Containment Frustum::classify(const Cube& cube) const { return containment(*this, plain(cube)); }
+Containment Frustum::classify(const OrientedBox& box) const { return containment(*this, box); }
 
 bool Frustum::intersects_exact(const Vec3& point) const { return intersects(point); }
-bool Frustum::intersects_exact(const Sphere& sphere) const {
-    return intersects(sphere) && !parting_plane(volume_, sphere);
-}
-bool Frustum::intersects_exact(const Box& box) const { return intersects(box) && !parting_plane(volume_, box); }
-bool Frustum::intersects_exact(const CenteredBox& box) const { return intersects_exact(plain(box)); }
-bool Frustum::intersects_exact(const Cube& cube) const { return intersects_exact(plain(cube)); }
-bool Frustum::intersects_exact(const OrientedBox& box) const {
-    return intersects(box) && !parting_plane(volume_, solid(box));
-}
+bool Frustum::intersects_exact(const Sphere& sphere) const { return reaches_exactly(*this, sphere); }
+bool Frustum::intersects_exact(const Box& box) const { return reaches_exactly(*this, box); }
+bool Frustum::intersects_exact(const CenteredBox& box) const { return reaches_exactly(*this, plain(box)); }
+bool Frustum::intersects_exact(const Cube& cube) const { return reaches_exactly(*this, plain(cube)); }
+bool Frustum::intersects_exact(const OrientedBox& box) const { return reaches_exactly(*this, box); }
 
 } // namespace frusta

@@ -3,8 +3,7 @@
 // upset, but each blend is then checked by itself, so a bad one can only fail to cull.
 #include "geometry/exact.hpp"
 
-#include "geometry/edges.hpp"
-#include "geometry/parts.hpp"
+#include "geometry/extremes.hpp"
 #include "geometry/vector.hpp"
 
 #include <algorithm>
@@ -25,7 +24,7 @@ inline double extent(DVec3 normal, const Solid& solid) {
 // Keeps the blend that the solid is farthest outside of.
 class Search {
 public:
-    Search(const Solid& solid, double doubt) : solid_(solid), doubt_(doubt) {}
+    Search(const Solid& solid, double error) : solid_(solid), error_(error) {}
 
     void try_one(const Linear& a) { try_blend(a, a, a, {1, 0, 0}); }
 
@@ -64,19 +63,19 @@ private:
         if (!(std::abs(weights.x + weights.y + weights.z) >= manhattan(weights))) return;
         weights = absolute(weights);
         const Linear blend = weights.x * a + weights.y * b + weights.z * c;
-        const double gap = -at(blend, solid_.center) - extent(blend.normal, solid_) - doubt_ * manhattan(weights);
+        const double gap = -at(blend, solid_.center) - extent(blend.normal, solid_) - error_ * manhattan(weights);
         if (!(gap > best_gap_ * length(blend.normal))) return;
         best_gap_ = gap / length(blend.normal);
         best_ = unit(blend);
     }
 
     const Solid& solid_;
-    double doubt_;
+    double error_;
     double best_gap_ = 0;
     std::optional<Linear> best_;
 };
 
-// The box, pressed into a cube about the origin.
+// The box, clamped to a cube about the origin.
 Solid clamped(const Box& box, double limit) {
     const auto within = [limit](Vec3 v) { return lesser(greater(widen(v), splat(-limit)), splat(limit)); };
     const DVec3 half = 0.5 * (within(box.max) - within(box.min));
@@ -85,11 +84,11 @@ Solid clamped(const Box& box, double limit) {
 
 // Half the side of a cube about the origin that holds the volume with room to spare.
 double room_for(const Volume& volume) {
-    constexpr PlaneList axes = {
-        {{{{1, 0, 0}, 0}, {{-1, 0, 0}, 0}, {{0, 1, 0}, 0}, {{0, -1, 0}, 0}, {{0, 0, 1}, 0}, {{0, 0, -1}, 0}}}, 6};
+    constexpr std::array<Linear, 6> axes = {
+        {{{1, 0, 0}, 0}, {{-1, 0, 0}, 0}, {{0, 1, 0}, 0}, {{0, -1, 0}, 0}, {{0, 0, 1}, 0}, {{0, 0, -1}, 0}}};
     if (volume.relative_error > float_error) return largest_float;
     const auto least = least_values(volume.outer, axes);
-    return std::clamp<double>(-2 * *std::min_element(least.begin(), least.begin() + axes.count), 0, largest_float);
+    return std::clamp<double>(-2 * *std::min_element(least.begin(), least.begin() + axes.size()), 0, largest_float);
 }
 
 } // namespace
@@ -109,15 +108,15 @@ double depth_inside(const Linear& plane, const Solid& solid) {
 std::optional<Linear> parting_plane(const Volume& volume, const Solid& solid) {
     std::uint32_t crossing = 0;
     bool center_inside = true;
-    for (std::size_t i = 0; i < volume.outer.count; ++i) {
-        const double height = at(volume.outer.planes[i], solid.center);
-        crossing |= static_cast<std::uint32_t>(height < extent(volume.outer.planes[i].normal, solid)) << i;
+    for (std::size_t i = 0; i < volume.outer.size(); ++i) {
+        const double height = at(volume.outer[i], solid.center);
+        crossing |= static_cast<std::uint32_t>(height < extent(volume.outer[i].normal, solid)) << i;
         center_inside &= height >= 0;
     }
     if (center_inside || (crossing & (crossing - 1)) == 0) return std::nullopt;
     std::array<const Linear*, max_planes> crossed;
     std::size_t count = 0;
-    for (; crossing != 0; crossing &= crossing - 1) crossed[count++] = &volume.outer.planes[std::countr_zero(crossing)];
+    for (; crossing != 0; crossing &= crossing - 1) crossed[count++] = &volume.outer[std::countr_zero(crossing)];
 
     double size = manhattan(solid.center) + 2 * solid.radius;
     for (const DVec3& axis : solid.half_axes) size += manhattan(axis);
@@ -134,12 +133,12 @@ std::optional<Linear> parting_plane(const Volume& volume, const Solid& solid) {
 }
 
 std::optional<Linear> parting_plane(const Volume& volume, const Box& box) {
-    // The doubt grows with a box, and would hide any gap beside one that dwarfs the volume. Only its near part matters.
+    // The rounding error grows with the box, and would hide any gap beside a box far larger than the volume. So test
+    // only the part of such a box that is near the volume.
     const Solid whole = solid(box);
     const double size = manhattan({whole.half_axes[0].x, whole.half_axes[1].y, whole.half_axes[2].z});
     const auto dwarfed = [size](const Linear& plane) { return 16 * std::abs(plane.offset) < size; };
-    return parting_plane(volume,
-                         std::ranges::all_of(all(volume.outer), dwarfed) ? clamped(box, room_for(volume)) : whole);
+    return parting_plane(volume, std::ranges::all_of(volume.outer, dwarfed) ? clamped(box, room_for(volume)) : whole);
 }
 
 } // namespace frusta::detail

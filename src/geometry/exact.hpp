@@ -2,7 +2,7 @@
 #pragma once
 
 #include "frusta/shapes.hpp"
-#include "frusta/volume.hpp"
+#include "geometry/volume.hpp"
 
 #include <array>
 #include <optional>
@@ -27,6 +27,9 @@ double depth_inside(const Linear& plane, const Solid& solid);
 std::optional<Linear> parting_plane(const Volume& volume, const Solid& solid);
 inline std::optional<Linear> parting_plane(const Volume& volume, const Sphere& sphere) {
     return parting_plane(volume, solid(sphere));
+}
+inline std::optional<Linear> parting_plane(const Volume& volume, const OrientedBox& box) {
+    return parting_plane(volume, solid(box));
 }
 // For a box that dwarfs the volume, the plane may have only the nearer part of it outside.
 std::optional<Linear> parting_plane(const Volume& volume, const Box& box);

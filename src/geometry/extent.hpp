@@ -1,7 +1,6 @@
 // A box in double, for sums that are rounded to float only once.
 #pragma once
 
-#include "frusta/matrix.hpp"
 #include "frusta/shapes.hpp"
 #include "geometry/vector.hpp"
 
@@ -12,8 +11,10 @@ inline constexpr Box unknown_box = {{not_a_number, not_a_number, not_a_number},
 
 inline bool has_nan(const Box& box) { return has_nan(widen(box.min)) || has_nan(widen(box.max)); }
 
-// transformed() for any box and matrix. The kernels have a quicker way for ordinary ones.
-Box transformed_by_corners(const Box& box, const Matrix& matrix);
+inline bool is_empty_box(const Box& box) {
+    return box.min.x == infinity && box.min.y == infinity && box.min.z == infinity && box.max.x == -infinity &&
+           box.max.y == -infinity && box.max.z == -infinity;
+}
 
 struct Extent {
     DVec3 low, high;

@@ -1,8 +1,5 @@
 #include "geometry/margin.hpp"
 
-#include "geometry/parts.hpp"
-#include "geometry/vector.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -25,50 +22,94 @@ inline Linear margin(const Linear& error, const Reach& reach) {
     return sum;
 }
 
-inline Linear kernel_margin(const Linear& plane, double doubt, const std::optional<Reach>& reach) {
-    Linear error = kernel_error * absolute(plane) + Linear{splat(doubt), underflow_error};
-    if (!reach) return {{0, 0, 0}, error.offset};
-    // The margin tilts the plane, and the kernel rounds that tilt too.
-    error.normal = error.normal + 2 * kernel_error * absolute(margin(error, *reach).normal);
-    return margin(error, *reach);
+// The margin tilts a plane, and the kernel rounds that tilt too. A margin made with this reach includes that.
+Reach with_tilt(const Reach& reach) {
+    const auto grown = [&](const Linear& axis) {
+        return axis + margin({2 * kernel_error * absolute(axis.normal), 0}, reach);
+    };
+    return {grown(reach[0]), grown(reach[1]), grown(reach[2])};
 }
 
-// How much a plane's value can change if its denormal slopes, which have few digits or none, are lost.
-inline double denormal_error(DVec3 normal) {
-    constexpr double least_normal = 4.0 * std::numeric_limits<float>::min(); // once the normal is shortened
-    // No slope is much above 1, so one product rules them out.
-    if (std::abs(normal.x * normal.y * normal.z) > 8 * least_normal) return 0;
+constexpr double least_normal = 4.0 * std::numeric_limits<float>::min(); // once the normal is shortened
+
+// No slope is much above 1, so one product rules out denormal ones.
+inline bool is_ordinary(const Linear& plane) {
+    return std::abs(plane.normal.x * plane.normal.y * plane.normal.z) > 8 * least_normal &&
+           std::abs(plane.offset) < farthest_plane;
+}
+
+inline Linear made_safe_to_round(Linear plane, double side) {
+    // A denormal slope has few digits or none, so allow for all that it could add to the plane's value.
     const auto denormal = [](double slope) { return std::abs(slope) < least_normal ? std::abs(slope) : 0; };
-    return (denormal(normal.x) + denormal(normal.y) + denormal(normal.z)) * largest_float;
+    plane.offset +=
+        side * (denormal(plane.normal.x) + denormal(plane.normal.y) + denormal(plane.normal.z)) * largest_float;
+    // A plane past the end of the world is left there if that is safe, and else culls nothing or everything.
+    if (side * plane.offset > farthest_plane) return {{}, side * largest_float};
+    if (side * plane.offset < -farthest_plane) plane.offset = -side * farthest_plane;
+    return plane;
 }
 
-// Rounds unit planes, moved out by the kernels' margin if `side` is 1 and in if it is -1.
-void round_planes(const PlaneList& planes, double side, double doubt, const std::optional<Reach>& reach,
-                  PlaneSet& set) {
-    for (std::size_t i = 0; i < planes.count; ++i) {
-        const Linear moved = kernel_margin(planes.planes[i], doubt, reach);
-        Linear inward = planes.planes[i] + side * moved;
-        inward.offset += side * denormal_error(inward.normal);
-        // A plane past the end of the world is left there if that is safe, and else culls nothing or everything.
-        if (side * inward.offset > farthest_plane) inward = {{}, side * largest_float};
-        if (side * inward.offset < -farthest_plane) inward.offset = -side * farthest_plane;
-        // The margin lengthens the normal by no more than its own length.
-        const Plane plane = round_nearest(-normal_length / (1 + manhattan(moved.normal)) * inward);
-        const auto least = [](float slope, int axis) {
-            return static_cast<std::uint8_t>(std::signbit(slope) ? axis + 3 : axis);
-        };
-        set.x[i] = plane.normal.x;
-        set.y[i] = plane.normal.y;
-        set.z[i] = plane.normal.z;
-        set.offset[i] = plane.offset;
-        set.least_corner[i] = {least(plane.normal.x, 0), least(plane.normal.y, 1), least(plane.normal.z, 2)};
-    }
-    for (std::size_t i = planes.count; i < set.count; ++i) {
+// Takes a plane that faces inwards, with a normal of the kernels' length.
+inline void set_plane(PlaneSet& set, std::size_t index, const Linear& inward) {
+    const Plane plane = round_nearest(-inward);
+    const auto least = [](float slope, int axis) {
+        return static_cast<std::uint8_t>(std::signbit(slope) ? axis + 3 : axis);
+    };
+    set.x[index] = plane.normal.x;
+    set.y[index] = plane.normal.y;
+    set.z[index] = plane.normal.z;
+    set.offset[index] = plane.offset;
+    set.least_corner[index] = {least(plane.normal.x, 0), least(plane.normal.y, 1), least(plane.normal.z, 2)};
+}
+
+void set_count(PlaneSet& set, std::size_t count) {
+    for (std::size_t i = count; i < set.count; ++i) {
         set.x[i] = set.y[i] = set.z[i] = 0;
         set.offset[i] = -largest_float;
     }
-    set.count = static_cast<std::uint32_t>(planes.count);
-    set.slack = static_cast<float>(reach ? 0 : doubt + 2 * kernel_error);
+    set.count = static_cast<std::uint32_t>(count);
+}
+
+// Two planes at the ends of the world, facing away from each other. Only a bound that is infinite or NaN reaches both.
+void set_to_nothing(PlaneSet& set) {
+    set_plane(set, 0, normal_length * Linear{{1, 0, 0}, -farthest_plane});
+    set_plane(set, 1, normal_length * Linear{{-1, 0, 0}, -farthest_plane});
+    set_count(set, 2);
+    set.slack = 0;
+}
+
+// Rounds unit planes, moved out by the kernels' margin if `side` is 1 and in if it is -1.
+void round_planes(const PlaneList& planes, double side, double relative_error, const Reach& reach, float slack,
+                  PlaneSet& set) {
+    const std::size_t count = planes.size();
+    for (std::size_t i = 0; i < count; ++i) {
+        const Linear moved =
+            margin(kernel_error * absolute(planes[i]) + Linear{splat(relative_error), underflow_error}, reach);
+        Linear inward = planes[i] + side * moved;
+        if (!is_ordinary(inward)) [[unlikely]]
+            inward = made_safe_to_round(inward, side);
+        // The margin lengthens the normal by no more than its own length.
+        set_plane(set, i, normal_length / (1 + manhattan(moved.normal)) * inward);
+    }
+    set_count(set, count);
+    set.slack = slack;
+}
+
+// From the origin. Any three planes include one that is at least this far.
+double third_least_distance(std::span<const Uncertain> planes) {
+    std::array<double, 3> least = {endless, endless, endless};
+    for (const Uncertain& plane : planes) {
+        const double distance = std::abs(plane.value.offset);
+        least = {std::min(least[0], distance), std::min(least[1], std::max(least[0], distance)),
+                 std::min(least[2], std::max(least[1], distance))};
+    }
+    return least[2];
+}
+
+std::optional<Reach> reach_of(const PlaneList& planes, double relative_error) {
+    std::array<Uncertain, max_planes> uncertain;
+    for (std::size_t i = 0; i < planes.size(); ++i) uncertain[i] = {planes[i], {splat(relative_error), 0}};
+    return reach_inside({uncertain.data(), planes.size()});
 }
 
 } // namespace
@@ -88,8 +129,8 @@ std::optional<Reach> reach_within(const std::array<Uncertain, 3>& rows, const st
     const double gain = manhattan(feedback[0]) + manhattan(feedback[1]) + manhattan(feedback[2]);
     if (!(gain < 0.03)) return std::nullopt;
     if (gain == 0) return reach;
-    // An axis that no other feeds stays free of them, so that a view along the axes culls bounds that are infinite
-    // along one.
+    // Keep the axes apart where their errors do not mix, so that a view along an axis can still cull a bound that is
+    // infinite along another.
     const std::array from_others = {std::max(feedback[0].y, feedback[0].z), std::max(feedback[1].x, feedback[1].z),
                                     std::max(feedback[2].x, feedback[2].y)};
     const double growth = 1 / (1 - gain);
@@ -101,14 +142,11 @@ std::optional<Reach> reach_within(const std::array<Uncertain, 3>& rows, const st
 std::optional<Reach> reach_inside(std::span<const Uncertain> planes) {
     if (planes.size() < 3) return std::nullopt;
     // Any three planes would do. Those near the origin and at wide angles to each other give the tightest bound.
-    std::array<double, max_planes> distances;
     std::array<double, max_planes> weights;
     std::array<DVec3, max_planes> unexplained;
-    for (std::size_t i = 0; i < planes.size(); ++i) distances[i] = std::abs(planes[i].value.offset);
-    const auto middle = distances.begin() + static_cast<std::ptrdiff_t>(planes.size() / 2);
-    std::nth_element(distances.begin(), middle, distances.begin() + static_cast<std::ptrdiff_t>(planes.size()));
+    const double usual_distance = third_least_distance(planes);
     for (std::size_t i = 0; i < planes.size(); ++i) {
-        const double weight = 1 / (1 + *middle + std::abs(planes[i].value.offset));
+        const double weight = 1 / (1 + usual_distance + std::abs(planes[i].value.offset));
         weights[i] = weight * weight;
         unexplained[i] = planes[i].value.normal;
     }
@@ -129,6 +167,7 @@ std::optional<Reach> reach_inside(std::span<const Uncertain> planes) {
         const DVec3 axis = unexplained[best];
         squared_volume *= dot(axis, axis);
         if (!(squared_volume > 1e-6)) return std::nullopt;
+        if (chosen == 2) break;
         const DVec3 scaled_axis = 1 / dot(axis, axis) * axis;
         for (std::size_t i = 0; i < planes.size(); ++i)
             unexplained[i] = unexplained[i] - dot(unexplained[i], axis) * scaled_axis;
@@ -138,27 +177,48 @@ std::optional<Reach> reach_inside(std::span<const Uncertain> planes) {
 
 void add_plane(Volume& volume, const Uncertain& plane, const std::optional<Reach>& reach) {
     const auto square = [](DVec3 v) { return dot(v, v); };
-    const Linear doubt = reach ? margin(plane.error, *reach) : Linear{{}, plane.error.offset};
-    const Linear outer = unit(plane.value + doubt);
-    const Linear inner = unit(plane.value - doubt);
+    const Linear error = reach ? margin(plane.error, *reach) : Linear{{}, plane.error.offset};
+    const Linear inner = plane.value - error;
     const double unfolded = reach ? 0 : largest(plane.error.normal) / length(plane.value.normal);
-    if (square(doubt.normal) < square(plane.value.normal) && unfolded < 1e-4) {
-        append(volume.outer, outer);
+    const bool pinned_down = !(unfolded >= 1e-4);
+    if (square(error.normal) < square(plane.value.normal) && pinned_down) {
+        volume.outer.append(unit(plane.value + error));
         volume.relative_error = std::max(volume.relative_error, unfolded);
     }
-    if (is_finite(inner)) append(volume.inner, inner);
+    if (is_finite(unit(inner)) && pinned_down) {
+        volume.inner.append(unit(inner));
+    } else if (!pinned_down || inner.offset < 0) {
+        volume.inner.mark_incomplete();
+    }
 }
 
-void round_planes(Volume& volume, const std::optional<Reach>& reach) {
-    round_planes(volume.outer, 1, volume.relative_error, reach, volume.outer_floats);
-    round_planes(volume.inner, -1, volume.relative_error, reach, volume.inner_floats);
+void move_by_error(PlaneList& planes, double relative_error) {
+    if (relative_error == 0) return;
+    if (const auto reach = reach_of(planes, std::abs(relative_error))) {
+        const Linear error = margin({splat(relative_error), 0}, *reach);
+        for (Linear& plane : planes) plane = unit(plane + error);
+    } else {
+        planes.clear();
+        planes.mark_incomplete();
+    }
 }
 
-void round_planes(Volume& volume) {
-    std::array<Uncertain, max_planes> planes;
-    for (std::size_t i = 0; i < volume.outer.count; ++i)
-        planes[i] = {volume.outer.planes[i], {splat(volume.relative_error), 0}};
-    round_planes(volume, reach_inside({planes.data(), volume.outer.count}));
+void round_planes(Volume& volume, const std::optional<Reach>& known_reach) {
+    // What cannot be folded into the planes is left for each bound to grow by.
+    const Reach reach = known_reach ? with_tilt(*known_reach) : Reach{};
+    const auto slack = static_cast<float>(known_reach ? 0 : volume.relative_error + 2 * kernel_error);
+    if (volume.empty) {
+        set_to_nothing(volume.outer_floats);
+    } else {
+        round_planes(volume.outer, 1, volume.relative_error, reach, slack, volume.outer_floats);
+    }
+    if (volume.empty || !volume.inner.complete()) {
+        set_to_nothing(volume.inner_floats);
+    } else {
+        round_planes(volume.inner, -1, volume.relative_error, reach, slack, volume.inner_floats);
+    }
 }
+
+void round_planes(Volume& volume) { round_planes(volume, reach_of(volume.outer, volume.relative_error)); }
 
 } // namespace frusta::detail

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "frusta/shapes.hpp"
-#include "frusta/volume.hpp"
 
 #include <algorithm>
 #include <array>
@@ -19,6 +18,7 @@ namespace frusta {
 
 inline DVec3 operator+(DVec3 a, DVec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 inline DVec3 operator-(DVec3 a, DVec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+inline bool operator==(DVec3 a, DVec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
 inline DVec3 operator-(DVec3 a) { return {-a.x, -a.y, -a.z}; }
 inline DVec3 operator*(double k, DVec3 a) { return {k * a.x, k * a.y, k * a.z}; }
 
@@ -48,20 +48,29 @@ inline DVec3 unit(DVec3 a) { return 1 / length(a) * a; }
 inline bool is_finite(DVec3 a) { return std::isfinite(manhattan(a)); }
 inline bool has_nan(DVec3 a) { return std::isnan(manhattan(a)); }
 
+// A unit vector at right angles to another.
+inline DVec3 perpendicular(DVec3 a) { return unit(cross(a, std::abs(a.y) < 0.9 ? DVec3{0, 1, 0} : DVec3{1, 0, 0})); }
+
 // The columns of the inverse of the matrix with these rows. They are not finite if it has none.
 inline std::array<DVec3, 3> inverse_columns(DVec3 a, DVec3 b, DVec3 c) {
     const double scale = 1 / dot(a, cross(b, c));
     return {scale * cross(b, c), scale * cross(c, a), scale * cross(a, b)};
 }
 
+// The function dot(normal, p) + offset. As a plane, it is 0 or more inside.
+struct Linear {
+    DVec3 normal;
+    double offset;
+};
+
 inline Linear operator+(const Linear& a, const Linear& b) { return {a.normal + b.normal, a.offset + b.offset}; }
 inline Linear operator-(const Linear& a, const Linear& b) { return {a.normal - b.normal, a.offset - b.offset}; }
+inline Linear operator-(const Linear& a) { return {-a.normal, -a.offset}; }
 inline Linear operator*(double k, const Linear& a) { return {k * a.normal, k * a.offset}; }
 inline Linear absolute(const Linear& a) { return {absolute(a.normal), std::abs(a.offset)}; }
 inline Linear unit(const Linear& a) { return 1 / length(a.normal) * a; }
 inline Linear widen(const Plane& plane) { return {widen(plane.normal), plane.offset}; }
 inline Linear plane_through(DVec3 point, DVec3 normal) { return {normal, -dot(normal, point)}; }
-inline Linear depth_from(const Viewpoint& viewpoint) { return plane_through(viewpoint.eye, viewpoint.forward); }
 inline double at(const Linear& f, DVec3 point) { return dot(f.normal, point) + f.offset; }
 inline bool is_finite(const Linear& f) { return is_finite(f.normal) && std::isfinite(f.offset); }
 

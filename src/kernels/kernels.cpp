@@ -1,9 +1,8 @@
 // Highway compiles this file once for each instruction set.
 #include "kernels/kernels.hpp"
 
-#include "geometry/exact.hpp"
+#include "geometry/affine.hpp"
 #include "geometry/extent.hpp"
-#include "geometry/parts.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -44,8 +43,8 @@ namespace {
 #include "kernels/simd/columns.hpp"
 #include "kernels/simd/scan_order.hpp"
 #include "kernels/simd/scan.hpp"
-#include "kernels/simd/filter.hpp"
-#include "kernels/simd/walk.hpp"
+#include "kernels/simd/measure.hpp"
+#include "kernels/simd/nodes.hpp"
 #include "kernels/simd/points.hpp"
 // clang-format on
 
@@ -56,22 +55,29 @@ constexpr Kernels table = {
     .contains_sphere = test_sphere<Part::all>,
     .contains_box = test_box<Part::all>,
     .contains_oriented = test_oriented<Part::all>,
+    .measure_sphere = measure_one<Sphere>,
+    .measure_box = measure_one<Box>,
     .transform_box = transform_box<float>,
     .transform_box_in_double = transform_box<double>,
     .scan = scan,
-    .scan_movers = scan_movers,
+    .scan_blocks = scan_blocks,
     .keep_layers = keep_layers,
     .list_indices = list_indices,
     .list_ids = list_ids,
     .count_bits = count_bits,
     .fetch = fetch,
-    .stage = stage,
-    .box_of_staged = box_of_staged,
+    .copy_columns = copy_columns,
+    .gather = gather,
+    .gather_spheres = gather_spheres,
+    .box_of_columns = box_of_columns,
     .stream = stream,
-    .filter = filter,
     .measure = measure,
-    .open_node = open_node,
-    .walk_cell = walk_cell,
+    .centers_outside = centers_outside,
+    .above = past_limit<true>,
+    .below = past_limit<false>,
+    .level_ranges = level_ranges,
+    .test_node = test_node,
+    .test_leaves = test_leaves,
     .box_of_points = box_of_points,
     .farthest_point = farthest_point,
 };

@@ -16,7 +16,7 @@ namespace {
 void reserve(SceneState& scene, std::size_t objects) {
     scene.slots.reserve(objects);
     if (objects <= scene.capacity) return;
-    const std::size_t full_blocks = (objects + block_size - 1) / block_size;
+    const std::size_t full_blocks = blocks_for(objects);
     const std::size_t capacity = full_blocks * block_size;
     // Each kind of mover and each cell may leave part of a block unused, and objects on their way need some more.
     scene.pool.reserve(capacity <= flat_limit ? full_blocks + 1 : full_blocks + Tree::cells_for(capacity) + 4);

@@ -31,8 +31,8 @@ HWY_NOINLINE bool start_moving(SceneState& scene, Handle handle, const Bound& bo
 
 template <class Bound>
 bool is_mover(const SceneState& scene, Handle handle) {
-    return handle.index < scene.slots.used() &&
-           scene.slots[handle.index].tag == Slot::tag_for(handle.generation, moving_home<Bound>);
+    const Slot* slot = scene.slots.find(handle);
+    return slot != nullptr && slot->home() == moving_home<Bound>;
 }
 
 template <class Bound>
@@ -62,14 +62,14 @@ bool move(SceneState* scene, Handle handle, const Bound& bound) {
     return true;
 }
 
-// A batch is checked and written a group at a time. A very short one is quicker as single moves.
+// A batch is checked and written a run at a time. A very short one is quicker as single moves.
 constexpr std::size_t least_batch = 12;
-constexpr std::size_t group_size = 64;
 
 template <class Bound>
-void write_row(Block& block, std::uint32_t first, std::span<const Bound> bounds, std::uint8_t frame, bool past_cache) {
-    if (past_cache && bounds.size() == group_size) {
-        kernels().stream(bounds.data(), group_size * floats_in(is_sphere<Bound>), values_at<Bound>(block, first));
+void write_consecutive(Block& block, std::uint32_t first, std::span<const Bound> bounds, std::uint8_t frame,
+                       bool past_cache) {
+    if (past_cache && bounds.size() == run_size) {
+        kernels().stream(bounds.data(), run_size * floats_in(is_sphere<Bound>), values_at<Bound>(block, first));
     } else {
         // GCC would turn memcpy into a slow string instruction.
         std::memmove(values_at<Bound>(block, first), bounds.data(), bounds.size_bytes());
@@ -80,12 +80,12 @@ void write_row(Block& block, std::uint32_t first, std::span<const Bound> bounds,
 // Looks up all the handles before it writes any bound, so that the cache misses overlap.
 template <class Bound>
 std::size_t write_scattered(SceneState& scene, std::span<const Handle> rest, const Bound* bounds) {
-    const auto handles = rest.first(std::min(rest.size(), group_size));
-    std::array<Place, group_size> places;
+    const auto handles = rest.first(std::min(rest.size(), run_size));
+    std::array<Place, run_size> places;
     std::size_t count = 0;
     for (; count < handles.size() && is_mover<Bound>(scene, handles[count]); ++count)
         places[count] = scene.slots[handles[count].index].place;
-    std::array<Block*, group_size> blocks;
+    std::array<Block*, run_size> blocks;
     for (std::size_t i = 0; i < count; ++i) {
         if (count + i < rest.size()) scene.fetch_slot(rest[count + i]);
         blocks[i] = &scene.pool.block_at(places[i]);
@@ -99,31 +99,31 @@ std::size_t write_scattered(SceneState& scene, std::span<const Handle> rest, con
     return count;
 }
 
-// Asks memory for what checking a later group will read, if the movers there are in a row too.
-void fetch_for_rows(const SceneState& scene, std::span<const Handle> rest) {
-    if (rest.size() <= 4 * group_size) return;
-    prefetch(rest.data(), 6 * group_size * sizeof(Handle), group_size * sizeof(Handle));
-    scene.fetch_slot(rest[4 * group_size]);
-    if (const Slot* slot = scene.slots.find(rest[2 * group_size])) {
+// Prefetches what checking a later run will read, if the movers there are consecutive too.
+void prefetch_consecutive(const SceneState& scene, std::span<const Handle> rest) {
+    if (rest.size() <= 4 * run_size) return;
+    prefetch(rest.data(), 6 * run_size * sizeof(Handle), run_size * sizeof(Handle));
+    scene.fetch_slot(rest[4 * run_size]);
+    if (const Slot* slot = scene.slots.find(rest[2 * run_size])) {
         const Block& block = scene.pool.block_at(slot->place);
         const std::uint32_t first = slot->place % block_size;
-        prefetch(&block.slots[first], 0, group_size * sizeof(std::uint32_t));
-        prefetch(&block.notes.generations[first], 0, group_size * sizeof(std::uint16_t));
-        prefetch(&block.notes.moved[first], 0, group_size);
+        prefetch(&block.slots[first], 0, run_size * sizeof(std::uint32_t));
+        prefetch(&block.notes.generations[first], 0, run_size * sizeof(std::uint16_t));
+        prefetch(&block.notes.moved[first], 0, run_size);
     }
 }
 
 // Writes some bounds from the first on, which is a mover's, and returns how many.
 template <class Bound>
-std::size_t move_group(SceneState& scene, std::span<const Handle> rest, const Bound* bounds, bool past_cache) {
+std::size_t move_run(SceneState& scene, std::span<const Handle> rest, const Bound* bounds, bool past_cache) {
     const Place place = scene.slots[rest[0].index].place;
     Block& block = scene.pool.block_at(place);
     const std::uint32_t first = place % block_size;
-    const auto row = rest.first(std::min(rest.size(), group_size - first % group_size));
-    fetch_for_rows(scene, rest);
-    if (!Movers::have_handles(block, first, row)) return write_scattered(scene, rest, bounds);
-    write_row(block, first, std::span(bounds, row.size()), scene.frame, past_cache);
-    return row.size();
+    const auto run = rest.first(std::min(rest.size(), run_size - first % run_size));
+    prefetch_consecutive(scene, rest);
+    if (!Movers::have_handles(block, first, run)) return write_scattered(scene, rest, bounds);
+    write_consecutive(block, first, std::span(bounds, run.size()), scene.frame, past_cache);
+    return run.size();
 }
 
 template <class Bound>
@@ -135,11 +135,11 @@ EditResult move(SceneState* scene, std::span<const Handle> handles, std::span<co
         for (std::size_t i = 0; i < handles.size(); ++i) stale += move(scene, handles[i], bounds[i]) ? 0 : 1;
         return result_with(stale);
     }
-    // Such a batch pushes itself out of the cache, so its stores need not read the old bounds first.
+    // Such a batch does not fit in the cache, so write past it and spare reading the old bounds.
     const bool past_cache = bounds.size_bytes() >= larger_than_cache;
     for (std::size_t i = 0; i < handles.size();) {
         if (is_mover<Bound>(*scene, handles[i])) {
-            i += move_group(*scene, handles.subspan(i), &bounds[i], past_cache);
+            i += move_run(*scene, handles.subspan(i), &bounds[i], past_cache);
         } else {
             scene->fetch_for_erasing(handles.subspan(i));
             stale += start_moving(*scene, handles[i], bounds[i]) ? 0 : 1;

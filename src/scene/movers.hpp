@@ -7,6 +7,7 @@
 #include "scene/slots.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cstring>
 #include <span>
 
@@ -18,15 +19,13 @@ public:
         : spheres_(spheres), pool_(pool), slots_(slots), blocks_(memory) {}
 
     bool spheres() const { return spheres_; }
+    Home home() const { return spheres_ ? Home::moving_sphere : Home::moving_box; }
     std::uint32_t size() const { return size_; }
     void reserve(std::size_t objects) { reserve_gently(blocks_, objects / block_size + 1); }
 
     std::size_t block_count() const { return blocks_.size(); }
-    Block& block(std::size_t index) const { return *blocks_[index]; }
-    std::uint32_t size_of_block(std::size_t index) const {
-        return std::min(block_size, size_ - static_cast<std::uint32_t>(index) * block_size);
-    }
-    MoverBlocks all() const { return {blocks_.data(), size_, spheres_}; }
+    Block& block(std::size_t index) const { return *static_cast<Block*>(blocks_[index]); }
+    BlockArray array() const { return {blocks_.data(), size_, spheres_}; }
 
     Object read(const Block& block, std::uint32_t position) const {
         Object object;
@@ -42,21 +41,23 @@ public:
 
     void push(const Object& object, std::uint8_t moved) {
         if (needs_block()) {
+            assert(blocks_.size() < blocks_.capacity());
             blocks_.push_back(&pool_.take());
-            blocks_.back()->notes = unused_notes;
+            last_block().notes = unused_notes;
         }
-        write(place_in(*blocks_.back(), size_++ % block_size), *blocks_.back(), object, moved);
+        write(place_in(last_block(), size_++ % block_size), last_block(), object, moved);
     }
 
     // The last object takes its place.
     void erase(Place place) {
-        Block& last_block = *blocks_.back();
+        assert(size_ > 0);
+        Block& end = last_block();
         const std::uint32_t last = --size_ % block_size;
-        if (place != place_in(last_block, last)) {
-            if (last >= 8) prefetch(&slots_[last_block.slots[last - 8]], 0, 1); // erasures come in numbers
-            write(place, pool_.block_at(place), read(last_block, last), last_block.notes.moved[last]);
+        if (place != place_in(end, last)) {
+            if (last >= 8) prefetch(&slots_[end.slots[last - 8]], 0, 1); // more erasures are likely to follow
+            write(place, pool_.block_at(place), read(end, last), end.notes.moved[last]);
         }
-        last_block.notes.generations[last] = no_generation;
+        end.notes.generations[last] = no_generation;
         if (last == 0) release_last_block();
     }
 
@@ -70,8 +71,14 @@ public:
         std::uint32_t different = 0;
         for (std::size_t i = 0; i < handles.size(); ++i)
             different |= (handles[i].index ^ block.slots[first + i]) |
-                         (handles[i].generation ^ block.notes.generations[first + i]);
+                         (handles[i].generation ^ block.notes.generations[first + i]) |
+                         (handles[i].generation & Slot::home_mask); // so that no_generation matches no handle
         return different == 0;
+    }
+
+    // The copy that a block keeps. An object whose generation does not fit is found through its slot.
+    static std::uint16_t short_generation(std::uint32_t generation) {
+        return static_cast<std::uint16_t>(std::min<std::uint32_t>(generation, no_generation));
     }
 
     // The place after the last single move, which is likely to be the next.
@@ -89,8 +96,10 @@ private:
         return notes;
     }();
 
+    Block& last_block() const { return block(blocks_.size() - 1); }
+
     void release_last_block() {
-        pool_.release(*blocks_.back());
+        pool_.release(last_block());
         blocks_.pop_back();
         guess = {};
     }
@@ -99,7 +108,7 @@ private:
     void write(Place place, Block& block, const Object& object, std::uint8_t moved) {
         const std::uint32_t position = place % block_size;
         Slot& slot = slots_[object.slot];
-        const Slot updated = {place, Slot::tag_for(slot.tag, spheres_ ? Home::moving_sphere : Home::moving_box)};
+        const Slot updated = {place, Slot::tag_for(slot.tag, home())};
         if (spheres_) {
             std::memcpy(&block.values[position * floats_in(true)], object.values.data(), sizeof(Sphere));
         } else {
@@ -107,15 +116,14 @@ private:
         }
         object.write_labels(block, position, pool_.has_layers());
         block.notes.moved[position] = moved;
-        block.notes.generations[position] =
-            static_cast<std::uint16_t>(std::min<std::uint32_t>(updated.generation(), no_generation));
+        block.notes.generations[position] = short_generation(updated.generation());
         slot = updated;
     }
 
     bool spheres_;
     BlockPool& pool_;
     SlotTable& slots_;
-    std::pmr::vector<Block*> blocks_;
+    std::pmr::vector<BlockBounds*> blocks_;
     std::uint32_t size_ = 0;
 };
 

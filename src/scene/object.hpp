@@ -3,7 +3,7 @@
 
 #include "frusta/shapes.hpp"
 #include "frusta/view.hpp"
-#include "kernels/tree.hpp"
+#include "scene/block.hpp"
 
 #include <algorithm>
 #include <array>
@@ -45,7 +45,7 @@ struct Object {
     }
 };
 
-// The tree takes only bounds whose sums cannot overflow. The others stay with the movers, where they slow no neighbour.
+// The tree takes only bounds whose sums cannot overflow. The others stay with the movers.
 inline bool fits_in_tree(const Floats& values) {
     float sum = 0;
     for (const float value : values) sum += std::abs(value);
@@ -79,14 +79,20 @@ inline void include(Floats& box, const Floats& other) {
     }
 }
 
+inline bool holds(const Floats& box, const Floats& other) {
+    Floats both = box;
+    include(both, other);
+    return both == box;
+}
+
 inline Floats child_box(const Node& node, std::size_t child) {
     Floats box;
-    for (std::size_t i = 0; i < 6; ++i) box[i] = node.column[i][child];
+    for (std::size_t i = 0; i < 6; ++i) box[i] = node.column(i)[child];
     return box;
 }
 
 inline void set_child_box(Node& node, std::size_t child, const Floats& box) {
-    for (std::size_t i = 0; i < 6; ++i) node.column[i][child] = box[i];
+    for (std::size_t i = 0; i < 6; ++i) node.column(i)[child] = box[i];
 }
 
 inline void include(Node& node, std::size_t child, const Floats& other) {
@@ -95,9 +101,15 @@ inline void include(Node& node, std::size_t child, const Floats& other) {
     set_child_box(node, child, box);
 }
 
+inline Floats box_around(const Node& node) {
+    Floats box = no_box;
+    for (std::size_t child = 0; child < node_width; ++child) include(box, child_box(node, child));
+    return box;
+}
+
 inline constexpr Node empty_node = [] {
     Node node = {};
-    for (std::size_t i = 0; i < 6; ++i) node.column[i].fill(no_box[i]);
+    for (std::size_t i = 0; i < 6; ++i) std::fill_n(&node.values[i * node_width], node_width, no_box[i]);
     return node;
 }();
 

@@ -53,7 +53,8 @@ std::size_t slab_count(const Spread& spread, std::size_t parts) {
 }
 
 // A counting sort by position, which has no branch to mispredict, and an exact selection where a cut needs one.
-void cut(std::span<Key> keys, const Spread& spread, std::span<const std::size_t> cuts, Key* spare) {
+// It is not inlined, so that its arrays are on the stack only once however deep its callers recurse.
+HWY_NOINLINE void cut(std::span<Key> keys, const Spread& spread, std::span<const std::size_t> cuts, Key* spare) {
     constexpr std::size_t most_buckets = 256;
     const std::size_t buckets = std::min(keys.size(), most_buckets);
     const auto last = static_cast<float>(buckets - 1);

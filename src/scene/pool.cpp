@@ -1,5 +1,6 @@
 #include "scene/pool.hpp"
 
+#include <cassert>
 #include <new>
 
 namespace frusta::detail {
@@ -42,7 +43,14 @@ void BlockPool::add_layers() {
     has_layers_ = true;
 }
 
+std::size_t BlockPool::count_free() const {
+    std::size_t count = 0;
+    for (const Block* block = first_free_; block != nullptr && count <= size(); block = block->next_free) ++count;
+    return count;
+}
+
 Block& BlockPool::take() {
+    assert(!exhausted());
     Block& block = *std::exchange(first_free_, first_free_->next_free);
     // Kernels read whole vectors, and ignore the places that are not in use.
     block.values = {};

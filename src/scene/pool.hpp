@@ -1,7 +1,7 @@
 // The blocks of one scene. They are allocated as it grows, and only change hands after that.
 #pragma once
 
-#include "kernels/tree.hpp"
+#include "scene/block.hpp"
 #include "scene/slots.hpp"
 
 #include <algorithm>
@@ -30,6 +30,10 @@ public:
     bool has_layers() const { return has_layers_; }
     // Gives every block a column of layers, with its objects in all of them.
     void add_layers();
+
+    // The blocks that are in use or free, and those of them that are free.
+    std::size_t size() const { return in_service_; }
+    std::size_t count_free() const;
 
     bool exhausted() const { return first_free_ == nullptr; }
     Block& take();

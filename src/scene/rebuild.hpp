@@ -1,7 +1,7 @@
 // Reads and writes the objects of one cell.
 #pragma once
 
-#include "kernels/tree.hpp"
+#include "scene/block.hpp"
 #include "scene/object.hpp"
 #include "scene/order.hpp"
 #include "scene/pool.hpp"
@@ -12,7 +12,7 @@
 
 namespace frusta::detail {
 
-// Into its final place, since a copy in wider pieces would wait for these stores.
+// Writes straight to the destination. Copying the object afterwards would stall on these narrow stores.
 inline void read_resting(const Block& block, std::uint32_t position, Object& object) {
     for (std::size_t i = 0; i < 6; ++i) object.values[i] = block.values[i * block_size + position];
     object.read_labels(block, position);
@@ -39,7 +39,11 @@ public:
     // Copies the cell's objects, and returns a key for each, in the cell's order.
     std::span<Key> load(const Cell& cell);
     const Object& object(const Key& key) const { return objects_[key.index]; }
-    void arrange(std::span<Key> keys) { detail::arrange(keys, sizes_, keys_.data() + objects_.size()); }
+    // Puts the keys in the order of the tree.
+    std::span<Key> arrange(std::span<Key> keys) {
+        detail::arrange(keys, sizes_, keys_.data() + objects_.size());
+        return keys;
+    }
 
     // Fills the cell's first blocks with these objects, and returns the box around them.
     Floats store(std::span<const Key> keys, Cell& cell, const SlotTable& slots) const;

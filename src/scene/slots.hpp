@@ -5,6 +5,7 @@
 #include "kernels/prefetch.hpp"
 
 #include <array>
+#include <cassert>
 #include <cstdint>
 #include <memory_resource>
 #include <utility>
@@ -17,8 +18,7 @@ using Place = std::uint32_t;
 
 enum class Home : std::uint32_t { moving_box, moving_sphere, tree, none };
 
-// A slot is laid out like its handle, with the home in the generation's two spare bits, so that one comparison tells
-// both that a handle is current and that its object is a mover.
+// The generation's two lowest bits hold the home. They are 0 in every handle that was issued.
 struct Slot {
     static constexpr std::uint32_t home_mask = 3;
     static constexpr std::uint32_t generation_step = home_mask + 1;
@@ -68,6 +68,7 @@ public:
     }
 
     Handle take() {
+        assert(free_count_ > 0 || used_ < pages_.size() * page_size);
         std::uint32_t index = used_;
         if (free_count_ > 0) {
             std::uint32_t& first = first_free_[--free_count_ % free_chains];
@@ -81,6 +82,7 @@ public:
 
     void release(std::uint32_t index) {
         Slot& slot = (*this)[index];
+        assert(slot.home() != Home::none);
         slot.tag = Slot::tag_for(slot.tag + Slot::generation_step, Home::none);
         // A slot whose generations are used up is never used again, or an old handle would come back to life.
         if (slot.generation() == 0) {
@@ -104,7 +106,7 @@ public:
     }
 
 private:
-    // The free slots are one stack, dealt out over several chains so that memory can be asked for each link early.
+    // The free slots are one stack, spread over several linked lists so that each link can be prefetched.
     static constexpr std::uint32_t free_chains = 16;
 
     void push_free(std::uint32_t index) {

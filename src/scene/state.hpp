@@ -2,6 +2,7 @@
 
 #include "frusta/scene.hpp"
 #include "kernels/prefetch.hpp"
+#include "scene/counted_memory.hpp"
 #include "scene/movers.hpp"
 #include "scene/pool.hpp"
 #include "scene/slots.hpp"
@@ -24,10 +25,15 @@ inline constexpr Home moving_home = is_sphere<Bound> ? Home::moving_sphere : Hom
 inline EditResult result_with(std::size_t stale) { return {stale == 0 ? Status::ok : Status::stale_handle, stale}; }
 
 struct SceneState {
-    explicit SceneState(std::pmr::memory_resource* memory)
-        : pool(memory), slots(memory), movers{Movers(false, pool, slots, memory), Movers(true, pool, slots, memory)},
-          tree(pool, slots, memory) {}
+    explicit SceneState(std::pmr::memory_resource* source)
+        : memory(source), pool(&memory),
+          slots(&memory), movers{Movers(false, pool, slots, &memory), Movers(true, pool, slots, &memory)},
+          tree(pool, slots, &memory) {}
 
+    // Null until something is added or reserved.
+    static const SceneState* of(const Scene& scene) { return scene.state_; }
+
+    CountedMemory memory;
     BlockPool pool;
     SlotTable slots;
     std::array<Movers, 2> movers; // boxes, then spheres
@@ -39,10 +45,11 @@ struct SceneState {
     // Upkeep.
     std::uint8_t frame = 0;
     std::size_t added = 0;                   // since the last optimize()
-    std::size_t uprooted = 0;                // taken out of the tree since then
+    std::size_t left_tree = 0;               // taken out of the tree since then
     std::ptrdiff_t credit = 0;               // objects that may still be rewritten; one whole cell can overdraw it
     std::array<std::size_t, 2> cursors = {}; // the blocks of movers to look at next
 
+    std::size_t moving() const { return std::size_t{movers[0].size()} + movers[1].size(); }
     Movers& movers_at(Home home) { return movers[static_cast<std::size_t>(home)]; }
 
     // Resting objects may change places to make the room.
@@ -54,7 +61,7 @@ struct SceneState {
     void erase(Slot slot) {
         if (slot.home() == Home::tree) {
             tree.erase(pool.block_at(slot.place), slot.place % block_size);
-            ++uprooted;
+            ++left_tree;
         } else {
             movers_at(slot.home()).erase(slot.place);
         }
@@ -64,7 +71,7 @@ struct SceneState {
         if (handle.index < slots.used()) prefetch(&slots[handle.index], 0, 1);
     }
 
-    // Asks memory for what erasing the later of these objects will read.
+    // Prefetches what erasing the later of these objects will read.
     void fetch_for_erasing(std::span<const Handle> rest) const {
         if (rest.size() <= 32) return;
         fetch_slot(rest[32]);

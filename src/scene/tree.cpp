@@ -12,10 +12,6 @@ constexpr std::size_t planned_cell_size = cell_size * 3 / 4;
 constexpr std::uint32_t sample_step = 64;
 constexpr std::uint32_t least_cell_size = cell_size / 8;
 
-std::uint32_t blocks_for(std::size_t objects) {
-    return static_cast<std::uint32_t>((objects + block_size - 1) / block_size);
-}
-
 // An object at the end is tested whenever its cell is crossed, while a hole costs little but its memory.
 bool is_untidy(const Cell& cell) { return 4 * (cell.used - cell.sorted) + (cell.used - cell.live) > cell.live / 16; }
 
@@ -28,7 +24,7 @@ Tree::Tree(BlockPool& pool, SlotTable& slots, std::pmr::memory_resource* memory)
 void Tree::reserve(std::size_t objects) {
     const std::size_t cells = cells_for(objects);
     reserve_gently(cells_, cells);
-    reserve_gently(top_, cells / node_width + 1);
+    top_.reserve(cells);
     for (Router& router : routers_) router.reserve(cells);
     reserve_gently(samples_, objects / sample_step + cells);
     scratch_.reserve(objects);
@@ -38,19 +34,19 @@ void Tree::reserve(std::size_t objects) {
 void Tree::clear() {
     for (std::uint32_t cell = 0; cell < cells_.size(); ++cell) set_block_count(cell, 0);
     cells_.clear();
-    top_.clear();
+    top_.resize(0);
     for (Router& router : routers_) router.clear();
 }
 
 std::uint32_t Tree::new_cell(bool spheres) {
     const auto cell = static_cast<std::uint32_t>(cells_.size());
-    if (cell % node_width == 0) top_.push_back(empty_node);
+    assert(cell < most_cells_);
     cells_.push_back({empty_node, {}, spheres, 0, 0, 0});
-    set_child_box(top_.back(), cell % node_width, no_box);
+    top_.resize(cells_.size());
     return cell;
 }
 
-// The caller brings `used` into line.
+// The caller then sets `used` to match.
 void Tree::set_block_count(std::uint32_t cell, std::uint32_t count) {
     auto& blocks = cells_[cell].blocks;
     for (std::uint32_t i = cells_[cell].block_count(); i > count; --i) pool_.release(*blocks[i - 1]);
@@ -62,17 +58,19 @@ void Tree::set_block_count(std::uint32_t cell, std::uint32_t count) {
     }
 }
 
-void Tree::rewrite(std::uint32_t cell, std::span<const Key> keys, const RebuildScratch& scratch) {
+// Leaves the nodes above the cell to the caller.
+void Tree::store(std::uint32_t cell, std::span<const Key> keys, const RebuildScratch& scratch) {
     set_block_count(cell, blocks_for(keys.size()));
-    set_child_box(top_[cell / node_width], cell % node_width, scratch.store(keys, cells_[cell], slots_));
+    top_.set(cell, scratch.store(keys, cells_[cell], slots_));
     cells_[cell].sorted = cells_[cell].used;
 }
 
-void Tree::rebuild(std::uint32_t cell, RebuildScratch& scratch) {
-    const std::span<Key> keys = scratch.load(cells_[cell]);
-    scratch.arrange(keys);
-    rewrite(cell, keys, scratch);
+void Tree::rewrite(std::uint32_t cell, std::span<const Key> keys) {
+    store(cell, keys, scratch_);
+    top_.refit(cell);
 }
+
+void Tree::rebuild(std::uint32_t cell) { rewrite(cell, scratch_.arrange(scratch_.load(cells_[cell]))); }
 
 // The pool is sized so that, when it runs out, some cell has a block's worth of holes.
 void Tree::close_holes() {
@@ -80,7 +78,7 @@ void Tree::close_holes() {
         cursor_ = (cursor_ + 1) % cells_.size();
     } while (blocks_for(cells_[cursor_].live) == cells_[cursor_].block_count());
     const auto cell = static_cast<std::uint32_t>(cursor_);
-    rewrite(cell, scratch_.load(cells_[cell]), scratch_);
+    rewrite(cell, scratch_.load(cells_[cell]));
     cells_[cell].sorted = 0;
     unvisited_ = cells_.size();
 }
@@ -91,10 +89,8 @@ void Tree::split(std::uint32_t cell) {
     const std::span<Key> keys = scratch_.load(cells_[cell]);
     const std::size_t half = keys.size() / 2;
     router(spheres).split(cell, split_at(keys, half), other);
-    for (const auto& [target, part] : {std::pair{cell, keys.first(half)}, std::pair{other, keys.subspan(half)}}) {
-        scratch_.arrange(part);
-        rewrite(target, part, scratch_);
-    }
+    rewrite(cell, scratch_.arrange(keys.first(half)));
+    rewrite(other, scratch_.arrange(keys.subspan(half)));
 }
 
 // Objects that arrive in order, as along a road, split the same end again and again.
@@ -102,7 +98,7 @@ void Tree::rebalance(bool spheres) {
     samples_.clear();
     for (std::uint32_t cell = 0; cell < cells_.size(); ++cell) {
         if (cells_[cell].spheres != spheres) continue;
-        // Its middle object stands for a cell better than its box does, which one huge object may set.
+        // Use the cell's middle object and not its box, which one huge object can stretch.
         const std::uint32_t middle = cells_[cell].used / 2;
         const Floats values = cells_[cell].used == 0
                                   ? Floats{}
@@ -112,7 +108,7 @@ void Tree::rebalance(bool spheres) {
     router(spheres).build(samples_, samples_.size(), [](std::span<Key> one) { return one[0].index; });
 }
 
-// Sees that the cell which the key was routed to has room, and a block to grow into. It may route the key anew.
+// Makes sure that the key's cell has room, and a block to grow into. It may route the key to another cell.
 bool Tree::make_room(Key& key, bool sphere, std::size_t& work) {
     while (cells_[key.index].used % block_size == 0) {
         free_a_block();
@@ -122,7 +118,7 @@ bool Tree::make_room(Key& key, bool sphere, std::size_t& work) {
         if (crowded && cells_.size() == most_cells_) return false;
         work += cell.live;
         if (!crowded) {
-            rebuild(key.index, scratch_);
+            rebuild(key.index);
             continue;
         }
         split(key.index);
@@ -135,6 +131,7 @@ bool Tree::make_room(Key& key, bool sphere, std::size_t& work) {
 // Leaves the boxes and the slot to the caller.
 Place Tree::append(std::uint32_t cell, const Object& object) {
     Cell& target = cells_[cell];
+    assert(target.used < cell_size);
     const std::uint32_t position = target.used % block_size;
     if (position == 0) set_block_count(cell, target.block_count() + 1);
     Block& block = *target.blocks[target.used++ / block_size];
@@ -147,7 +144,7 @@ Place Tree::append(std::uint32_t cell, const Object& object) {
 // Hands all the cell's objects back to the movers.
 void Tree::unload(std::uint32_t cell, std::span<Movers, 2> movers, std::uint8_t moved) {
     const std::span<Key> keys = scratch_.load(cells_[cell]);
-    rewrite(cell, {}, scratch_);
+    rewrite(cell, {});
     for (const Key& key : keys) movers[cells_[cell].spheres ? 1 : 0].push(scratch_.object(key), moved);
 }
 
@@ -158,11 +155,12 @@ void Tree::remove_cell(std::uint32_t cell) {
     if (cell != last) {
         cells_[cell] = cells_[last];
         for (std::uint32_t i = 0; i < cells_[cell].block_count(); ++i) cells_[cell].blocks[i]->cell = cell;
-        set_child_box(top_[cell / node_width], cell % node_width, child_box(top_.back(), last % node_width));
+        top_.set(cell, top_.box_of(last));
+        top_.refit(cell);
         router(cells_[cell].spheres).renumber(last, cell);
     }
     cells_.pop_back();
-    if (last % node_width == 0) top_.pop_back();
+    top_.resize(cells_.size());
 }
 
 std::size_t Tree::tidy(std::size_t budget, std::span<Movers, 2> movers, std::uint8_t moved) {
@@ -179,7 +177,7 @@ std::size_t Tree::tidy(std::size_t budget, std::span<Movers, 2> movers, std::uin
             unvisited_ = cells_.size();
         } else if (is_untidy(cell)) {
             work += cell.live;
-            rebuild(index, scratch_);
+            rebuild(index);
         }
     }
     return work;
@@ -223,7 +221,7 @@ std::size_t Tree::take(Movers& movers, Block& block, std::span<const std::uint8_
         const Floats box = box_around(object.values, spheres);
         include(pool_.block_at(place).leaves, place / node_width % node_width, box);
         include(cells_[cell].boxes, cells_[cell].block_count() - 1, box);
-        include(top_[cell / node_width], cell % node_width, box);
+        top_.grow(cell, box);
         slots_[object.slot].set(Home::tree, place);
         unvisited_ = cells_.size();
     }
@@ -240,14 +238,16 @@ void Tree::build(std::span<Movers, 2> movers, std::span<RebuildScratch> scratche
     // From the end, so that each block is free for the tree as soon as it is read.
     for (Movers& kind : movers) {
         for (std::size_t index = kind.block_count(); index-- > 0;)
-            take(kind, kind.block(index), {positions.data(), kind.size_of_block(index)}, true);
+            take(kind, kind.block(index), {positions.data(), kind.array().size_of_block(index)}, true);
     }
     // No cell has a hole, so no rebuild touches the pool.
     const auto tasks = static_cast<std::uint32_t>(scratches.size());
     parallel.for_each(tasks, [&](std::uint32_t task) {
+        RebuildScratch& scratch = scratches[task];
         for (std::size_t cell = cells_.size() * task / tasks; cell < cells_.size() * (task + 1) / tasks; ++cell)
-            rebuild(static_cast<std::uint32_t>(cell), scratches[task]);
+            store(static_cast<std::uint32_t>(cell), scratch.arrange(scratch.load(cells_[cell])), scratch);
     });
+    for (std::size_t cell = 0; cell < cells_.size(); cell += node_width) top_.refit(cell);
     unvisited_ = 0;
 }
 

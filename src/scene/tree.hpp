@@ -3,12 +3,14 @@
 #pragma once
 
 #include "frusta/parallel.hpp"
-#include "kernels/tree.hpp"
+#include "scene/block.hpp"
 #include "scene/movers.hpp"
 #include "scene/rebuild.hpp"
 #include "scene/router.hpp"
+#include "scene/top_tree.hpp"
 
 #include <array>
+#include <cassert>
 #include <memory_resource>
 #include <span>
 #include <vector>
@@ -26,8 +28,7 @@ public:
     void clear();
 
     std::span<const Cell> cells() const { return cells_; }
-    // The boxes of the cells, 16 to a node.
-    const Node& top_node(std::size_t index) const { return top_[index]; }
+    const TopTree& top() const { return top_; }
     bool holds_spheres(const Block& block) const { return cells_[block.cell].spheres; }
 
     // Takes every mover that fits, and rebuilds everything. There is a scratch for each task.
@@ -39,6 +40,7 @@ public:
     std::size_t take(Movers& movers, Block& block, std::span<const std::uint8_t> positions, bool to_be_rebuilt = false);
 
     void erase(Block& block, std::uint32_t position) {
+        assert((block.live[position / node_width] >> position % node_width & 1) != 0);
         block.live[position / node_width] &= static_cast<std::uint16_t>(~(1U << position % node_width));
         --cells_[block.cell].live;
         unvisited_ = cells_.size();
@@ -56,8 +58,9 @@ private:
     Router& router(bool spheres) { return routers_[spheres ? 1 : 0]; }
     std::uint32_t new_cell(bool spheres);
     void set_block_count(std::uint32_t cell, std::uint32_t count);
-    void rewrite(std::uint32_t cell, std::span<const Key> keys, const RebuildScratch& scratch);
-    void rebuild(std::uint32_t cell, RebuildScratch& scratch);
+    void store(std::uint32_t cell, std::span<const Key> keys, const RebuildScratch& scratch);
+    void rewrite(std::uint32_t cell, std::span<const Key> keys);
+    void rebuild(std::uint32_t cell);
     void close_holes();
     bool make_room(Key& key, bool sphere, std::size_t& work);
     void split(std::uint32_t cell);
@@ -70,7 +73,7 @@ private:
     BlockPool& pool_;
     SlotTable& slots_;
     std::pmr::vector<Cell> cells_;
-    std::pmr::vector<Node> top_;
+    TopTree top_;
     std::array<Router, 2> routers_;
     std::pmr::vector<Key> samples_;
     RebuildScratch scratch_;

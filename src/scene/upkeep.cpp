@@ -34,7 +34,7 @@ bool any_resting(const Block& block, std::uint32_t count, std::uint8_t frame) {
 // Puts at most `limit` of a block's movers in the tree, if they have come to rest, and returns the work done.
 std::size_t settle_block(SceneState& scene, Movers& movers, std::size_t index, std::size_t limit) {
     Block& block = movers.block(index);
-    const std::uint32_t size = movers.size_of_block(index);
+    const std::uint32_t size = static_cast<std::uint32_t>(movers.array().size_of_block(index));
     if (!any_resting(block, size, scene.frame)) return 0;
     std::array<std::uint8_t, block_size> positions;
     std::size_t first = block_size;
@@ -66,9 +66,9 @@ void Scene::optimize(const ParallelFor& parallel) {
     SceneState& scene = *state_;
     const bool wants_tree = scene.size > flat_limit;
     if (wants_tree && scene.added >= scene.size / 4) build(scene, parallel, memory_);
-    const std::size_t resting = scene.size - scene.movers[0].size() - scene.movers[1].size();
-    const bool restless = scene.uprooted > resting / restless_share;
-    scene.added = scene.uprooted = 0;
+    const std::size_t resting = scene.size - scene.moving();
+    const bool restless = scene.left_tree > resting / restless_share;
+    scene.added = scene.left_tree = 0;
     ++scene.frame;
 
     const auto allowance = static_cast<std::ptrdiff_t>(scene.size / share_of_objects / (restless ? 16 : 1) + 16);

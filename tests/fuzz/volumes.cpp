@@ -2,6 +2,7 @@
 // must keep every bound that holds the point.
 #include "fuzz/require.hpp"
 #include "support/cameras.hpp"
+#include "support/chains.hpp"
 #include "support/paths.hpp"
 
 #include <fuzzer/FuzzedDataProvider.h>
@@ -24,6 +25,11 @@ public:
 
     void run() {
         use_instruction_set(input_.PickValueInArray(all_instruction_sets));
+        if (input_.ConsumeIntegralInRange(0, 3) == 3) {
+            const Chain chain(hard_rig(random_), random_, input_.ConsumeIntegralInRange(1, 8));
+            const std::string loss = chain.loss(random_);
+            return require(loss.empty(), loss + " after " + chain.steps);
+        }
         world_scale_ = any_scale();
         const TrueView view = any_view();
         volume_ = Frustum::from_matrix(view.matrix.as<float>(), view.depth);

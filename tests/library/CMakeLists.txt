@@ -8,8 +8,13 @@ add_executable(frusta_tests
   c_test.cpp
   frustum_test.cpp
   guarantee_test.cpp
+  inside_test.cpp
+  mistakes_test.cpp
   rules_test.cpp
   scene_test.cpp
+  stack_test.cpp
+  traversal_test.cpp
+  viewers_test.cpp
   volumes_test.cpp
 )
 frusta_target_defaults(frusta_tests)

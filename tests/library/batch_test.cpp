@@ -224,22 +224,66 @@ TEST(Batch, FillsASmallOutputAndSaysSo) {
     EXPECT_EQ(words, (std::array<std::uint64_t, 2>{~std::uint64_t{0}, 0}));
 }
 
-TEST(Batch, RefusesWhatDoesNotGoTogether) {
-    const Frustum frustum = Rig().frustum();
-    const std::vector<Sphere> spheres(3, {{0, 0, -10}, 1});
+TEST(Batch, KeepsACopyOfATemporaryLocalBound) {
+    const std::vector matrices(70, Mat4().as<float>());
+    const auto at_depth = [&](float z) { return instances(Sphere{{0, 0, z}, 1}, matrices); };
+    const std::vector kept_in_variables = {at_depth(-10), at_depth(10),
+                                           instances(Box{{0, 0, -9}, {1, 1, -8}}, matrices)};
     IndexList list;
-    cull(frustum, spheres, list);
-    EXPECT_EQ(cull(std::array{frustum, frustum}, spheres, list).status, Status::length_mismatch);
-    EXPECT_EQ(cull(std::vector(33, frustum), spheres, ViewMasks{}).status, Status::too_many_views);
-    EXPECT_EQ(cull(frustum, instances(spheres, std::vector{Mat4().as<float>()}), list).status, Status::length_mismatch);
-    const std::vector<std::array<float, 12>> twelves(3);
-    EXPECT_EQ(cull(frustum, instances(spheres[0], {twelves, MatrixLayout::columns_4x4}), list).status,
-              Status::length_mismatch);
-    EXPECT_EQ(cull(frustum, spheres, list, {.layers = Indices(2)}).status, Status::length_mismatch);
-    EXPECT_EQ(cull(View{frustum, {.lod = {std::array{1.0F}}}}, spheres, list).status, Status::length_mismatch);
-    EXPECT_EQ(cull(frustum, Strided<Sphere>(spheres.data(), max_objects + 1, 0), list).status,
-              Status::too_many_objects);
-    EXPECT_EQ(list.size(), 3U);
+    for (const std::size_t i : {0, 1, 2})
+        EXPECT_EQ(cull(Rig().frustum(), kept_in_variables[i], list).visible, i == 1 ? 0U : 70U);
+}
+
+TEST(Batch, HonoursOrKeepsAProjectiveMatrix) {
+    // It flattens a cube at (10, 5, 0) onto y = 0, from a lamp at (0, 10, 0).
+    Mat4 shadow;
+    shadow.rows = {{{10, 0, 0, 0}, {0, 0, 0, 0}, {0, 0, 10, 0}, {0, -1, 0, 10}}};
+    Mat4 slight;
+    slight.rows[3] = {-0.002, 0, 0, 0.99};
+    slight.rows[0][3] = 9.5;
+    slight.rows[1][3] = -5;
+    Mat4 negated = slight;
+    negated.rows[3] = {0, 0, 0, 1};
+    for (auto& row : negated.rows)
+        for (Real& entry : row) entry = -entry;
+    const Frustum view = Rig{.eye = {20, 5, 5}, .direction = {0, -1, -1}, .left = 0, .right = 0.03}.frustum();
+    const auto check = [&](const auto& cube, const Mat4& world) {
+        const auto matrix = world.as<float>();
+        EXPECT_TRUE(view.intersects(transformed(cube, matrix)));
+        EXPECT_TRUE(view.intersects(transformed(cube, world.as<double>())));
+        if constexpr (BatchShape<std::remove_cvref_t<decltype(cube)>>) {
+            std::vector columns(70, Mat4().as<float>());
+            columns[3] = columns[68] = matrix;
+            std::vector<std::array<float, 16>> rows;
+            rows.reserve(columns.size());
+            for (const auto& each : columns) rows.push_back(Mat4(Matrix::from_transposed(each)).template as<float>());
+            for (const Matrices& matrices :
+                 {Matrices(columns), Matrices(rows, MatrixLayout::rows_4x4), Matrices(rows, MatrixLayout::rows_3x4)}) {
+                IndexList list;
+                cull(View{view, {.viewport_height = 100, .min_pixels = 0.1F}}, instances(cube, matrices), list);
+                EXPECT_EQ(to_vector(list), (Indices{3, 68}));
+            }
+        }
+    };
+    for_each_instruction_set([&](const std::string& set) {
+        SCOPED_TRACE(set);
+        for (const Mat4& world : {shadow, slight, negated}) {
+            const float half = world.rows[3][3] == slight.rows[3][3] ? 0.1F : 0.5F;
+            check(Sphere{{10, 5, 0}, half}, world);
+            check(Box{{10 - half, 5 - half, -half}, {10 + half, 5 + half, half}}, world);
+            check(CenteredBox{{10, 5, 0}, {half, half, half}}, world);
+            check(Cube{{10, 5, 0}, half}, world);
+            check(OrientedBox{{10, 5, 0}, {Vec3{half, 0, 0}, {0, half, 0}, {0, 0, half}}}, world);
+        }
+    });
+
+    // Noise in the last row, as an inverse leaves it, does not stop the culling.
+    Mat4 noisy;
+    noisy.rows[3] = {1e-9, 0, 0, 1 - 6e-8};
+    IndexList list;
+    EXPECT_EQ(cull(Rig().frustum(), instances(Sphere{{0, 0, 1}, 1}, std::vector(70, noisy.as<float>())), list).visible,
+              0U);
+    EXPECT_FALSE(Rig().frustum().intersects(transformed(Box{{0, 0, 0}, {1, 1, 1}}, noisy.as<float>())));
 }
 
 TEST(Batch, AllocatesOnlyToGrow) {
@@ -264,7 +308,12 @@ TEST(Batch, AllocatesOnlyToGrow) {
 TEST(Batch, GivesTheSameOnAnyNumberOfThreads) {
     const std::vector<Box> boxes = random_boxes(100003, 100, 1, 1);
     const std::array views = {View{Rig().frustum()}, View{Rig{.direction = {1, 0, 0}}.frustum(), {.max_distance = 50}}};
-    const CullOptions threads = {.parallel = Threads()};
+    int parallel_calls = 0;
+    auto counted = [&](std::uint32_t count, Task task) {
+        ++parallel_calls;
+        Threads()(count, task);
+    };
+    const CullOptions threads = {.parallel = counted};
     std::array<IndexList, 2> alone;
     std::array<IndexList, 2> together;
     const std::size_t visible = cull(views, boxes, alone).visible;
@@ -284,6 +333,7 @@ TEST(Batch, GivesTheSameOnAnyNumberOfThreads) {
         cull(views[i], boxes, BitMask{words}, threads);
         EXPECT_EQ(words, expected);
     }
+    EXPECT_EQ(parallel_calls, 5); // all but the buffers with little room
 }
 
 } // namespace

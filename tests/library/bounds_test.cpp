@@ -250,6 +250,16 @@ TEST(Deform, FollowsEachJointThatMovesAVertexAndNoOther) {
     EXPECT_TRUE(std::isnan(skin.posed(std::vector(count, Mat4().as<float>())).min.x));
 }
 
+TEST(Deform, HoldsAVertexWhoseWeightsTheShaderNormalises) {
+    SkinBounds skin;
+    skin.add({0, 0, 0}, std::array{Influence{0, 1}, Influence{1, -0.5F}});
+    const std::array joints = {placed({1, 1, 1}, {1, 0, 0}).as<float>(), Mat4().as<float>()};
+    EXPECT_TRUE(holds(skin.posed(joints), {1, 0, 0}) && holds(skin.posed(joints), {2, 0, 0}));
+    EXPECT_FALSE(holds(skin.posed(joints), {2.1, 0, 0}));
+    skin.add({0, 0, 0}, std::array{Influence{0, 1}, Influence{1, -1}});
+    EXPECT_TRUE(std::isnan(skin.posed(joints).min.x));
+}
+
 TEST(Deform, HoldsEveryVertexInAnyPose) {
     Random random(5);
     for (int trial = 0; trial < 300; ++trial) {
@@ -263,15 +273,19 @@ TEST(Deform, HoldsEveryVertexInAnyPose) {
             const Vec3 position = rounded(5 * random_direction(random));
             deltas.push_back(rounded(random_direction(random)));
             const auto share = static_cast<float>(trial % 3 == 0 ? random.uniform(-1, 2) : random.uniform(0, 1));
-            const std::array influences = {
-                Influence{static_cast<std::uint16_t>(random.below(4)), share},
-                Influence{static_cast<std::uint16_t>(random.below(4)), (trial % 2 == 0 ? 1 : 0.9F) - share}};
+            const std::array influences = {Influence{static_cast<std::uint16_t>(random.below(4)), share},
+                                           Influence{static_cast<std::uint16_t>(random.below(4)),
+                                                     std::array{1.0F, 0.9F, 1.0F, 0.3F, -0.5F}[trial % 5] - share}};
             skin.add(position, influences);
             posed.push_back({});
             for (const Influence& influence : influences)
                 posed.back() =
                     posed.back() + influence.weight * (Mat4(joints[influence.joint]) *
                                                        (precise(position) + weight[0] * precise(deltas.back())));
+            // A shader may also divide by the weights' sum, or by that of their sizes.
+            const Point blend = posed.back();
+            posed.push_back(1 / (Real{influences[0].weight} + influences[1].weight) * blend);
+            posed.push_back(1 / (Real{std::abs(influences[0].weight)} + std::abs(influences[1].weight)) * blend);
         }
         const Box box = skin.posed(joints, morphed({}, std::array{bounding_box(deltas)}, weight));
         for (const Point& point : posed) ASSERT_TRUE(holds(box, point)) << trial;

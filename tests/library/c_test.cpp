@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include <bit>
+#include <cstring>
 #include <memory>
 #include <numeric>
 
@@ -89,6 +90,19 @@ TEST(C, MakesEveryKindOfVolume) {
     expect_same(frusta_from_double_matrices(&out, Matrix(view).elements.data(), Matrix(projection).elements.data(),
                                             FRUSTA_DEPTH_ZERO_TO_ONE, origin.data()),
                 Frustum::from_matrices(view, projection, Depth::zero_to_one, {10, 20, 30}));
+    expect_same(frusta_from_double_matrices(&out, Matrix(view).elements.data(), Matrix(projection).elements.data(),
+                                            FRUSTA_DEPTH_ZERO_TO_ONE, nullptr),
+                cpp);
+    expect_same(frusta_from_double_matrix(&out, Matrix(view_projection).elements.data(), FRUSTA_DEPTH_ZERO_TO_ONE),
+                cpp);
+    const frusta_camera camera = {{1, 2, 3}, {0, 0, -1}, {0, 1, 0}, 1, 2, 5, 0, {}};
+    expect_same(frusta_from_camera(&out, &camera), Frustum::from_camera({{1, 2, 3}, {0, 0, -1}, {0, 1, 0}, 1, 2, 5}));
+    expect_same(frusta_relative_to(&out, &c, origin.data()), cpp.relative_to({10, 20, 30}));
+    expect_same(frusta_widened_by_pixels(&out, &c, 9, 100, 50), cpp.widened_by_pixels(9, 100, 50));
+    const Frustum sideways = cpp.seen_from({-9, 0, 0}, {1, 0, 0}).slice(20, 50);
+    frusta_seen_from(&out, &c, {-9, 0, 0}, {1, 0, 0});
+    frusta_seen_from_camera(&out, &c, &out);
+    expect_same(frusta_slice(&out, &out, 20, 50), sideways);
     const frusta_plane plane = {{1, 2, 3}, 4};
     expect_same(frusta_from_planes(&out, &plane, 1), Frustum::from_planes(std::array{Plane{{1, 2, 3}, 4}}));
     expect_same(frusta_clipped(&out, &c, plane), cpp.clipped({{1, 2, 3}, 4}));
@@ -104,11 +118,9 @@ TEST(C, MakesEveryKindOfVolume) {
                 cpp.shadow_casters(SpotLight{{0, 50, 0}, {0, -1, -1}, 0.5F, 90}));
 }
 
-TEST(C, TestsAndMovesSingleBounds) {
+TEST(C, TestsSingleBounds) {
     const Frustum cpp = rig.frustum();
     const frusta_frustum c = c_frustum();
-    Random random(1);
-    const auto matrix = random_affine(random).as<float>();
     for (std::size_t i = 0; i < boxes.size(); ++i) {
         const OrientedBox turned = {spheres[i].center, {Vec3{9, 9, 0}, {-5, 5, 0}, {0, 0, 7}}};
         const auto c_turned = std::bit_cast<frusta_oriented_box>(turned);
@@ -119,16 +131,21 @@ TEST(C, TestsAndMovesSingleBounds) {
         ASSERT_EQ(frusta_intersects_sphere_exact(&c, &c_spheres[i]), cpp.intersects_exact(spheres[i]));
         ASSERT_EQ(frusta_intersects_box_exact(&c, &c_boxes[i]), cpp.intersects_exact(boxes[i]));
         ASSERT_EQ(frusta_intersects_oriented_box_exact(&c, &c_turned), cpp.intersects_exact(turned));
+        const CenteredBox centered = {spheres[i].center, {9, 1, 5}};
+        const Cube cube = {spheres[i].center, 7};
+        const auto c_centered = std::bit_cast<frusta_centered_box>(centered);
+        const auto c_cube = std::bit_cast<frusta_cube>(cube);
+        ASSERT_EQ(frusta_intersects_centered_box(&c, &c_centered), cpp.intersects(centered));
+        ASSERT_EQ(frusta_intersects_cube(&c, &c_cube), cpp.intersects(cube));
+        ASSERT_EQ(frusta_intersects_centered_box_exact(&c, &c_centered), cpp.intersects_exact(centered));
+        ASSERT_EQ(frusta_intersects_cube_exact(&c, &c_cube), cpp.intersects_exact(cube));
+        ASSERT_EQ(frusta_classify_point(&c, &c_boxes[i].min), static_cast<int>(cpp.classify(boxes[i].min)));
+        ASSERT_EQ(frusta_classify_centered_box(&c, &c_centered), static_cast<int>(cpp.classify(centered)));
+        ASSERT_EQ(frusta_classify_cube(&c, &c_cube), static_cast<int>(cpp.classify(cube)));
         ASSERT_EQ(frusta_classify_sphere(&c, &c_spheres[i]), static_cast<int>(cpp.classify(spheres[i])));
         ASSERT_EQ(frusta_classify_box(&c, &c_boxes[i]), static_cast<int>(cpp.classify(boxes[i])));
         ASSERT_EQ(frusta_classify_oriented_box(&c, &c_turned), static_cast<int>(cpp.classify(turned)));
     }
-    frusta_sphere sphere = c_spheres[0];
-    frusta_box box = c_boxes[0];
-    EXPECT_EQ(frusta_transform_sphere(&sphere, &sphere, matrix.data()), FRUSTA_OK);
-    EXPECT_EQ(frusta_transform_box(&box, &box, matrix.data()), FRUSTA_OK);
-    EXPECT_EQ(sphere.radius, transformed(spheres[0], matrix).radius);
-    EXPECT_EQ(box.max.z, transformed(boxes[0], matrix).max.z);
 }
 
 TEST(C, KeepsEverythingWithAFrustumThatWasNeverMade) {
@@ -201,7 +218,7 @@ TEST(C, AppliesRulesAndLeavesOffThoseThatAreZero) {
     const std::array thresholds = {200.F, 120.F};
     std::vector<std::uint8_t> levels(3000);
     std::vector<std::uint8_t> c_levels(3000);
-    rules = {6, true, 30, 80, 1000, 100, thresholds.data(), 2, c_levels.data(), 3000, 0.2F};
+    rules = {6, true, 30, 80, 1000, 100, thresholds.data(), 2, c_levels.data(), 3000, 0.2F, 0, {}};
     const View view = {rig.frustum(), {6, true, 30, 80, 1000, 100, {thresholds, levels, 0.2F}}};
     EXPECT_EQ(kept_by(c, bounds, &rules), kept_by(view, boxes, {.layers = layers}));
     EXPECT_EQ(c_levels, levels);
@@ -215,8 +232,8 @@ TEST(C, WritesMasksAndBorrowsThreads) {
     const frusta_bounds bounds = c_bounds(FRUSTA_BOX, c_boxes);
     Indices masks(3000);
     std::vector<std::uint64_t> words(47);
-    frusta_output to_masks = {nullptr, nullptr, masks.data(), masks.size(), 0};
-    frusta_output to_bits = {nullptr, words.data(), nullptr, words.size(), 0};
+    frusta_output to_masks = {nullptr, nullptr, masks.data(), masks.size(), 0, {}};
+    frusta_output to_bits = {nullptr, words.data(), nullptr, words.size(), 0, {}};
     EXPECT_EQ(frusta_cull(views.data(), 2, &bounds, &to_masks, nullptr), FRUSTA_OK);
     EXPECT_EQ(frusta_cull(views.data(), 1, &bounds, &to_bits, nullptr), FRUSTA_OK);
     for (std::size_t i = 0; i < 3000; ++i) {
@@ -235,30 +252,204 @@ TEST(C, WritesMasksAndBorrowsThreads) {
     EXPECT_GT(tasks, 1U);
 }
 
-TEST(C, RefusesBadArgumentsAndLeavesTheOutput) {
+TEST(C, KeepsEverythingAfterABadArgument) {
     const frusta_frustum c = c_frustum();
     List list;
-    list.c.count = 7;
-    frusta_output output = {&list.c, nullptr, nullptr, 0, 0};
-    const std::vector<frusta_view> views(33, {&c, nullptr});
-    const frusta_bounds good = c_bounds(FRUSTA_BOX, c_boxes);
+    frusta_output output = {&list.c, nullptr, nullptr, 0, 0, {}};
+    const auto expect_all = [&](frusta_status status, std::size_t count) {
+        EXPECT_EQ(status, FRUSTA_BAD_ARGUMENT);
+        EXPECT_EQ(list.kept(), counting(count));
+        frusta_cull_boxes(&c, c_boxes, 3000, &list.c);
+    };
+    const frusta_view view = {&c, nullptr};
+    const frusta_bounds good = c_bounds(FRUSTA_BOX, c_boxes, 7);
     frusta_bounds unknown_layout = good;
     unknown_layout.matrices = c_boxes;
-    unknown_layout.matrix_layout = static_cast<frusta_matrix_layout>(3);
-    for (const frusta_bounds& bad : {c_bounds({}, c_boxes), c_bounds(FRUSTA_BOX, nullptr), unknown_layout})
-        EXPECT_EQ(frusta_cull(views.data(), 1, &bad, &output, nullptr), FRUSTA_BAD_ARGUMENT);
-    EXPECT_EQ(frusta_cull(views.data(), 33, &good, &output, nullptr), FRUSTA_TOO_MANY_VIEWS);
-    EXPECT_EQ(frusta_cull(nullptr, 1, &good, &output, nullptr), FRUSTA_BAD_ARGUMENT);
+    std::memset(&unknown_layout.matrix_layout, 1, sizeof unknown_layout.matrix_layout);
+    frusta_bounds from_a_later_version = good;
+    from_a_later_version.reserved[3] = 1;
+    for (const frusta_bounds& bad : {c_bounds({}, c_boxes, 7), c_bounds(FRUSTA_CUBE, c_boxes, 7),
+                                     c_bounds(FRUSTA_BOX, nullptr, 7), unknown_layout, from_a_later_version})
+        expect_all(frusta_cull(&view, 1, &bad, &output, nullptr), 7);
+    frusta_rules later_rules = {};
+    later_rules.reserved[0] = 1;
+    const frusta_view later_view = {&c, &later_rules};
+    expect_all(frusta_cull(&later_view, 1, &good, &output, nullptr), 7);
+    expect_all(frusta_cull(nullptr, 1, &good, &output, nullptr), 7);
+    expect_all(frusta_cull(&view, 1, nullptr, &output, nullptr), 0);
+    expect_all(frusta_cull_boxes(&c, nullptr, 5, &list.c), 5);
+    expect_all(frusta_cull_boxes(nullptr, c_boxes, 4, &list.c), 4);
+    expect_all(frusta_scene_cull(nullptr, &c, &list.c), 0);
     output.view_masks = list.memory.data();
-    EXPECT_EQ(frusta_cull(views.data(), 1, &good, &output, nullptr), FRUSTA_BAD_ARGUMENT);
-    EXPECT_EQ(frusta_cull_boxes(&c, c_boxes, max_objects + 1, &list.c), FRUSTA_TOO_MANY_OBJECTS);
-    EXPECT_EQ(frusta_cull_boxes(&c, nullptr, 1, &list.c), FRUSTA_BAD_ARGUMENT);
-    EXPECT_EQ(frusta_cull_boxes(nullptr, c_boxes, 1, &list.c), FRUSTA_BAD_ARGUMENT);
+    expect_all(frusta_cull(&view, 1, &good, &output, nullptr), 7);
     EXPECT_EQ(frusta_cull_boxes(&c, c_boxes, 1, nullptr), FRUSTA_BAD_ARGUMENT);
-    EXPECT_EQ(frusta_scene_cull(nullptr, &c, &list.c), FRUSTA_BAD_ARGUMENT);
-    EXPECT_EQ(list.c.count, 7U);
-    EXPECT_STREQ(frusta_describe(FRUSTA_TOO_MANY_VIEWS), describe(Status::too_many_views));
+    EXPECT_EQ(frusta_cull_boxes(&c, c_boxes, max_objects + 1, &list.c), FRUSTA_TOO_MANY_OBJECTS);
+    EXPECT_EQ(list.c.count, 0U);
+
+    Indices masks(8, 5);
+    frusta_output to_masks = {nullptr, nullptr, masks.data(), masks.size(), 0, {}};
+    EXPECT_EQ(frusta_cull(std::vector(33, view).data(), 33, &good, &to_masks, nullptr), FRUSTA_TOO_MANY_VIEWS);
+    EXPECT_EQ(masks, (Indices{~0U, ~0U, ~0U, ~0U, ~0U, ~0U, ~0U, 0}));
+    EXPECT_STREQ(frusta_describe(FRUSTA_NO_EYE), describe(Status::no_eye));
     EXPECT_STREQ(frusta_describe(FRUSTA_OUT_OF_MEMORY), "the allocator failed");
+}
+
+// Whether a C value has the bytes of a C++ one.
+template <class C, class Cpp>
+bool same(const C& c, const Cpp& cpp) {
+    using Bytes = std::array<std::byte, sizeof(C)>;
+    return std::bit_cast<Bytes>(c) == std::bit_cast<Bytes>(cpp);
+}
+
+TEST(C, MakesBounds) {
+    Random random(1);
+    const Mat4 world = random_affine(random);
+    const auto floats = world.as<float>();
+    const auto doubles = world.as<double>();
+    const auto expect_transform = [&]<class C>(frusta_status (*transform)(C*, const C*, const float*),
+                                               frusta_shape shape, const auto& bound) {
+        const C given = std::bit_cast<C>(bound);
+        C out;
+        EXPECT_TRUE(transform(&out, &given, floats.data()) == FRUSTA_OK && same(out, transformed(bound, floats)));
+        EXPECT_TRUE(frusta_transform_double(shape, &out, &given, doubles.data()) == FRUSTA_OK &&
+                    same(out, transformed(bound, doubles)));
+        EXPECT_EQ(transform(&out, nullptr, floats.data()), FRUSTA_BAD_ARGUMENT);
+    };
+    const CenteredBox centered = {{1, 2, 3}, {4, 5, 6}};
+    const OrientedBox oriented = {{1, 2, 3}, {Vec3{9, 9, 0}, {-5, 5, 0}, {0, 0, 7}}};
+    expect_transform(frusta_transform_sphere, FRUSTA_SPHERE, spheres[0]);
+    expect_transform(frusta_transform_box, FRUSTA_BOX, boxes[0]);
+    expect_transform(frusta_transform_centered_box, FRUSTA_CENTERED_BOX, centered);
+    expect_transform(frusta_transform_cube, FRUSTA_CUBE, Cube{{1, 2, 3}, 4});
+    expect_transform(frusta_transform_oriented_box, FRUSTA_ORIENTED_BOX, oriented);
+
+    frusta_box box = frusta_empty_box();
+    frusta_sphere sphere;
+    EXPECT_TRUE(frusta_is_empty_box(&box) && !frusta_is_empty_box(c_boxes));
+    const auto expect_box = [&](frusta_status status, const Box& expected) {
+        EXPECT_TRUE(status == FRUSTA_OK && same(box, expected));
+    };
+    const auto expect_sphere = [&](frusta_status status, const Sphere& expected) {
+        EXPECT_TRUE(status == FRUSTA_OK && same(sphere, expected));
+    };
+    const auto c_centered = std::bit_cast<frusta_centered_box>(centered);
+    const auto c_oriented = std::bit_cast<frusta_oriented_box>(oriented);
+    const Strided<Vec3> centers = strided(spheres, &Sphere::center);
+    expect_box(frusta_merge_boxes(&box, c_boxes, c_boxes + 1), merged(boxes[0], boxes[1]));
+    expect_sphere(frusta_merge_spheres(&sphere, c_spheres, c_spheres + 1), merged(spheres[0], spheres[1]));
+    expect_box(frusta_box_of_sphere(&box, c_spheres), bounding_box(spheres[0]));
+    expect_box(frusta_box_of_centered_box(&box, &c_centered), bounding_box(centered));
+    expect_box(frusta_box_of_oriented_box(&box, &c_oriented), bounding_box(oriented));
+    expect_box(frusta_box_of_points(&box, c_boxes, 10, 0), bounding_box(Strided<Vec3>(c_boxes, 10)));
+    expect_sphere(frusta_sphere_of_points(&sphere, c_spheres, 3000, 16), bounding_sphere(centers));
+    float radius = 0;
+    EXPECT_EQ(frusta_radius_about_origin(&radius, c_spheres, 3000, 16, {1, 2, 3}), FRUSTA_OK);
+    EXPECT_EQ(radius, radius_about_origin(centers, {1, 2, 3}));
+    const std::array weights = {0.5F, -2.0F};
+    expect_box(frusta_morph(&box, c_boxes, c_boxes + 1, weights.data(), 2),
+               morphed(boxes[0], std::span(boxes).subspan(1, 2), weights));
+
+    frusta_skin* c_skin = nullptr;
+    ASSERT_EQ(frusta_skin_create(&c_skin, nullptr), FRUSTA_OK);
+    const frusta_influence influence = {1, 1};
+    EXPECT_EQ(frusta_skin_add(c_skin, {1, 2, 3}, &influence, 1), FRUSTA_OK);
+    SkinBounds skin;
+    skin.add({1, 2, 3}, std::array{Influence{1, 1}});
+    std::array joints = {floats, floats};
+    const Box posed = skin.posed(joints, boxes[0]);
+    EXPECT_EQ(frusta_transpose(joints[1].data(), joints[1].data()), FRUSTA_OK);
+    expect_box(frusta_skin_pose(&box, c_skin, joints.data(), 2, 0, FRUSTA_ROWS_4X4, c_boxes), posed);
+    frusta_skin_destroy(c_skin);
+    std::array<double, 16> transposed;
+    EXPECT_EQ(frusta_transpose_double(transposed.data(), doubles.data()), FRUSTA_OK);
+    EXPECT_EQ(transposed, Matrix::from_transposed(doubles).elements);
+}
+
+TEST(C, ReadsAFrustum) {
+    const Frustum cpp = rig.frustum().relative_to({1, 2, 3});
+    const frusta_frustum c = to_c(cpp);
+    frusta_plane plane;
+    frusta_vec3 corner;
+    frusta_plane_set planes;
+    frusta_sphere range;
+    std::array<double, 3> origin;
+    EXPECT_TRUE(frusta_get_plane(&plane, &c, FRUSTA_TOP, FRUSTA_OUTWARDS) &&
+                same(plane, cpp.plane(Side::top, Facing::outwards).value()));
+    EXPECT_TRUE(frusta_get_corner(&corner, &c, FRUSTA_LEFT, FRUSTA_TOP, FRUSTA_FAR) &&
+                same(corner, cpp.corner(Side::left, Side::top, Side::far_plane).value()));
+    EXPECT_FALSE(frusta_get_corner(&corner, &c, FRUSTA_LEFT, FRUSTA_NEAR, FRUSTA_FAR));
+    EXPECT_TRUE(frusta_get_culling_planes(&planes, &c) == FRUSTA_OK && same(planes, cpp.culling_planes()));
+    EXPECT_TRUE(frusta_get_origin(origin.data(), &c) == FRUSTA_OK && origin[2] == 3);
+    EXPECT_FALSE(frusta_get_culling_sphere(&range, &c) || frusta_is_empty(&c));
+    frusta_frustum made = {};
+    EXPECT_EQ(frusta_frustum_status(&made), FRUSTA_NO_VIEW);
+    frusta_point_light_casters(&made, &c, {0, 0, 0}, 30);
+    EXPECT_TRUE(frusta_frustum_status(&made) == FRUSTA_OK && frusta_get_culling_sphere(&range, &made) &&
+                range.radius == 30);
+    frusta_slice(&made, &c, 500, 600);
+    EXPECT_TRUE(frusta_is_empty(&made));
+}
+
+TEST(C, ExplainsAndTracks) {
+    const frusta_frustum c = c_frustum();
+    frusta_rules rules = {};
+    rules.max_distance = 50;
+    const frusta_view view = {&c, &rules};
+    frusta_verdict verdict;
+    for (std::size_t i = 0; i < 300; ++i) {
+        const Verdict of_box = explain(rig.frustum(), boxes[i], {.max_distance = 50});
+        ASSERT_EQ(frusta_explain_box(&verdict, &view, &c_boxes[i], 1), FRUSTA_OK);
+        ASSERT_STREQ(frusta_describe_reason(verdict.reason), describe(of_box.reason));
+        ASSERT_TRUE(verdict.has_side == of_box.side.has_value() && verdict.amount == of_box.amount &&
+                    same(verdict.plane, of_box.plane));
+        ASSERT_STREQ(frusta_describe_side(verdict.side), describe(of_box.side.value_or(Side::left)));
+    }
+    rules.min_pixels = 1;
+    EXPECT_EQ(frusta_explain_sphere(&verdict, &view, c_spheres, 1), FRUSTA_NO_VIEWPORT_HEIGHT);
+
+    frusta_tracker* tracker = nullptr;
+    ASSERT_EQ(frusta_tracker_create(&tracker, nullptr), FRUSTA_OK);
+    for (const Indices& frame : {Indices{5, 3}, Indices{9, 5, 7}})
+        EXPECT_EQ(frusta_tracker_update(tracker, frame.data(), frame.size()), FRUSTA_OK);
+    std::size_t count = 0;
+    const std::uint32_t* entered = frusta_tracker_entered(tracker, &count);
+    EXPECT_EQ(Indices(entered, entered + count), (Indices{7, 9}));
+    const std::uint32_t* left = frusta_tracker_left(tracker, &count);
+    EXPECT_EQ(Indices(left, left + count), Indices{3});
+    frusta_tracker_destroy(tracker);
+}
+
+TEST(C, TellsItsVersionAndItsKernels) {
+    EXPECT_EQ(frusta_version(), FRUSTA_VERSION);
+    const frusta_instruction_set best = frusta_current_instruction_set();
+    EXPECT_STREQ(frusta_describe_instruction_set(best), describe(instruction_set()));
+    EXPECT_TRUE(frusta_use_instruction_set(FRUSTA_PORTABLE) && instruction_set() == InstructionSet::portable);
+    EXPECT_TRUE(frusta_use_instruction_set(best));
+    // New fields come out of `reserved`, so that programs need not be built again.
+    static_assert(sizeof(void*) != 8 ||
+                  (sizeof(frusta_rules) == 128 && sizeof(frusta_bounds) == 152 && sizeof(frusta_output) == 72));
+}
+
+TEST(C, EditsOneObjectAtATime) {
+    frusta_scene* scene = nullptr;
+    ASSERT_EQ(frusta_scene_create(&scene, nullptr), FRUSTA_OK);
+    frusta_handle first;
+    frusta_handle second;
+    frusta_box box;
+    frusta_sphere sphere;
+    EXPECT_EQ(frusta_scene_add_box(scene, c_boxes, 1, UINT32_MAX, &first), FRUSTA_OK);
+    EXPECT_EQ(frusta_scene_add_sphere(scene, c_spheres, 2, 4, &second), FRUSTA_OK);
+    EXPECT_EQ(frusta_scene_move_sphere(scene, first, c_spheres + 1), FRUSTA_OK);
+    EXPECT_EQ(frusta_scene_move_box(scene, second, c_boxes + 1), FRUSTA_OK);
+    EXPECT_EQ(frusta_scene_move_box(scene, {}, c_boxes), FRUSTA_STALE_HANDLE);
+    EXPECT_TRUE(frusta_scene_get_sphere(&sphere, scene, first) && same(sphere, spheres[1]));
+    EXPECT_TRUE(frusta_scene_get_box(&box, scene, second) && same(box, boxes[1]));
+    EXPECT_FALSE(frusta_scene_get_box(&box, scene, first));
+    frusta_scene_stats stats;
+    EXPECT_TRUE(frusta_scene_get_stats(&stats, scene) == FRUSTA_OK && stats.resting == 0 && stats.moving == 2 &&
+                stats.bytes > 0);
+    EXPECT_STREQ(frusta_scene_validate(scene), nullptr);
+    frusta_scene_destroy(scene);
 }
 
 TEST(C, EditsAScene) {
@@ -279,7 +470,7 @@ TEST(C, EditsAScene) {
     rules.layers = 1;
     const frusta_view view = {&c, &rules};
     List list;
-    frusta_output output = {&list.c, nullptr, nullptr, 0, 0};
+    frusta_output output = {&list.c, nullptr, nullptr, 0, 0, {}};
     EXPECT_EQ(frusta_scene_cull_views(scene, &view, 1, &output, nullptr), FRUSTA_OK);
     EXPECT_EQ(list.c.count, kept.size() - 1);
 

@@ -13,11 +13,7 @@ namespace {
 template <class Bound>
 void expect_on_every_path(const Frustum& frustum, const Bound& bound, bool kept) {
     ASSERT_TRUE(frustum.valid());
-    for_each_instruction_set([&](const std::string& set) {
-        for (const auto& result : cull_every_way(frustum, std::vector(65, bound)))
-            EXPECT_EQ(result.kept.size(), kept ? 65U : 0U)
-                << set << ", " << result.path << ", z " << Strided<float>(&bound, 3)[2];
-    });
+    EXPECT_EQ(fate(frustum, bound), kept ? "kept" : "dropped") << "z " << Strided<float>(&bound, 3)[2];
 }
 
 void expect_kept(const Frustum& frustum, const auto& bound) { expect_on_every_path(frustum, bound, true); }
@@ -153,6 +149,25 @@ TEST(Matrices, OfEveryUsualTypeArePassedAsTheyAre) {
         EXPECT_EQ(matrix.elements, Mat4(floats).as<double>());
     static_assert(!std::is_convertible_v<std::array<int, 16>, Matrix> &&
                   !std::is_convertible_v<std::array<double, 8>, Matrix>);
+    struct NamedDoubles {
+        double m[4][4];
+    };
+    struct TwoOfGlm {
+        glm::mat4 view, projection;
+    };
+    struct TwoArrays {
+        float view[16], projection[16];
+    };
+    struct alignas(8) TwoNamed {
+        Named view, projection;
+    };
+    struct HalfOfDoubles {
+        double values[8];
+    };
+    static_assert(std::is_convertible_v<NamedDoubles, Matrix> && !std::is_convertible_v<TwoOfGlm, Matrix> &&
+                  !std::is_convertible_v<TwoArrays, Matrix> && !std::is_convertible_v<TwoNamed, Matrix> &&
+                  !std::is_convertible_v<std::array<Named, 2>, Matrix> &&
+                  !std::is_convertible_v<HalfOfDoubles, Matrix>);
     static_assert(sizeof(Sphere) == 16 && sizeof(Box) == 24 && sizeof(OrientedBox) == 48);
 }
 

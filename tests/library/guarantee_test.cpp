@@ -1,4 +1,5 @@
 // The four points of the guarantee, on every path and instruction set.
+#include "kernels/layout.hpp"
 #include "support/cameras.hpp"
 #include "support/paths.hpp"
 
@@ -39,7 +40,7 @@ void expect_all_kept(const Frustum& frustum, const std::vector<Bound>& bounds) {
         ASSERT_EQ(cull(View{frustum, {.exact = true}}, bounds, list).visible, bounds.size()) << "exact batch";
         // Many views judge a whole chunk by the box around it, which grazes the view if the chunk is all one bound.
         for (std::size_t i = 0; i < std::min<std::size_t>(bounds.size(), 3); ++i) {
-            const Strided<Bound> chunk(&bounds[i], 1024, 0);
+            const Strided<Bound> chunk(&bounds[i], detail::chunk_size(std::same_as<Bound, Sphere>), 0);
             std::array<IndexList, 2> lists;
             ASSERT_EQ(cull(std::array{frustum, frustum}, chunk, lists).visible, 2 * chunk.count) << "one chunk";
         }

@@ -40,6 +40,8 @@ void expect_rules_hold(const std::vector<Bound>& bounds) {
         if (scene.size() == bounds.size() * 9 / 10) scene.optimize();
     }
 
+    ASSERT_EQ(scene.stats().resting, bounds.size() * 9 / 10);
+
     // Every combination of five rules, one for each view.
     std::vector<View> views;
     std::vector<std::vector<std::uint8_t>> levels(max_views, std::vector<std::uint8_t>(bounds.size()));
@@ -107,20 +109,22 @@ TEST(Rules, KeepWhatJustMeetsThem) {
         Rig rig = hard_rig(random);
         rig.view_scale = {1, 1, 1};
         const auto touch = TrueView(rig).touch(random);
-        if (!touch || rig.orthographic) continue;
+        if (!touch) continue;
         const Sphere sphere = grazing_sphere(*touch, random);
         const Real distance = length(precise(sphere.center) - rig.eye);
-        const Real pixels = 2 * sphere.radius * 1000 / std::abs(rig.top - rig.bottom) / (distance - sphere.radius);
-        const View view = {rig.frustum(),
+        const Real pixels = 2 * sphere.radius * 1000 / std::abs(rig.top - rig.bottom) /
+                            (rig.orthographic ? 1 : distance - sphere.radius);
+        const View view = {rig.orthographic ? rig.frustum_from_two_matrices() : rig.frustum(),
                            {.min_distance = float_below(distance + sphere.radius),
                             .max_distance = float_above(std::max(distance - sphere.radius, Real{0})),
                             .viewport_height = 1000,
                             .min_pixels = float_below(pixels)}};
-        Scene scene;
-        for (int i = 0; i < (seed % 10 == 0 ? 300 : 1); ++i) scene.add(sphere, 0);
-        scene.optimize();
+        const Scene scene = resting_scene(std::vector{sphere}, seed % 5 == 0 ? enough_for_a_tree : 1);
+        ASSERT_EQ(scene.stats().resting, seed % 5 == 0 ? scene.size() : 0);
         IndexList list;
-        ASSERT_EQ(scene.cull(view, list).visible, scene.size()) << seed;
+        const CullResult result = scene.cull(view, list);
+        ASSERT_EQ(result.visible, scene.size()) << seed;
+        ASSERT_EQ(result.status, Status::ok) << seed;
     }
 }
 
@@ -154,6 +158,95 @@ TEST(LevelOfDetail, DoesNotFlickerAtAThreshold) {
         EXPECT_EQ(level_at(40), 1);
         EXPECT_EQ(level_at(5), 0);
     }
+}
+
+// Calls check(a function that culls the spheres), for an array and for a tree.
+template <class Check>
+void for_arrays_and_scenes(const std::vector<Sphere>& spheres, Check check) {
+    const Scene scene = resting_scene(spheres);
+    ASSERT_EQ(scene.stats().moving, 0U);
+    for_each_instruction_set([&](const std::string& set) {
+        SCOPED_TRACE(set);
+        check([&](Views views, const Output& output) { return cull(views, spheres, output); });
+        check([&](Views views, const Output& output) { return scene.cull(views, output); });
+    });
+}
+
+TEST(LevelOfDetail, IsTheFinestOfTheViewsThatShareItAndKeepTheObject) {
+    const std::vector<Sphere> spheres = random_spheres(5000, 60, 8, 1);
+    const std::array thresholds = {150.0F, 80.0F, 40.0F, 20.0F};
+    std::vector<std::uint8_t> before(spheres.size());
+    Random random(1);
+    for (std::uint8_t& level : before) level = static_cast<std::uint8_t>(random.below(5));
+    std::vector<std::uint8_t> levels = before;
+    const Rules rules = {.viewport_height = 1000, .lod = {thresholds, levels, 0.2F}};
+    std::array views = {View{Rig{.eye = {0, 0, 50}}.frustum(), rules},
+                        View{Rig{.direction = {1, 0, -1}}.frustum(), rules},
+                        View{Rig{.eye = {-50, 0, 0}, .direction = {1, 0, 0}}.frustum(), rules}};
+    views[1].rules.max_distance = 40;
+    views[2].rules.viewport_height = 2000;
+
+    std::vector<std::uint8_t> expected = before;
+    std::vector<int> keepers(spheres.size());
+    for (const View& view : views) {
+        std::ranges::copy(before, levels.begin());
+        IndexList list;
+        cull(view, spheres, list);
+        for (const std::uint32_t i : list)
+            expected[i] = keepers[i]++ == 0 ? levels[i] : std::min(expected[i], levels[i]);
+    }
+    for (const int count : {0, 1, 2, 3}) ASSERT_GT(std::ranges::count(keepers, count), 50);
+    for_arrays_and_scenes(spheres, [&](auto cull_all) {
+        std::array<IndexList, 3> lists;
+        std::ranges::copy(before, levels.begin());
+        cull_all(views, lists);
+        EXPECT_TRUE(levels == expected);
+        std::ranges::reverse(views);
+    });
+}
+
+TEST(LevelOfDetail, HoldsStillForASpinningInstance) {
+    std::vector<std::array<float, 16>> turns;
+    Random random(1);
+    for (int i = 0; i < 200; ++i) {
+        Mat4 turn = i == 0 ? Mat4() : Rig{.direction = random_direction(random)}.view();
+        turn.rows[2][3] = -20;
+        turns.push_back(turn.as<float>());
+    }
+    std::vector<float> thresholds;
+    for (float pixels = 100; pixels > 20; --pixels) thresholds.push_back(pixels);
+    std::vector<std::uint8_t> levels(turns.size());
+    const View view = {camera_a.frustum(), {.viewport_height = 1080, .lod = {thresholds, levels, 0}}};
+    for_each_instruction_set([&](const std::string& set) {
+        for (const Bounds& cubes :
+             {instances(Box{{-0.5F, -0.5F, -0.5F}, {0.5F, 0.5F, 0.5F}}, turns),
+              instances(CenteredBox{{}, {0.5F, 0.5F, 0.5F}}, turns), instances(Sphere{{}, 0.866F}, turns)}) {
+            for (const std::size_t count : {1, 2}) {
+                std::ranges::fill(levels, 0);
+                std::vector<IndexList> lists(count);
+                cull(std::vector(count, view), cubes, lists);
+                // It is 48.9 pixels across, so smaller than those from 100 to 49.
+                EXPECT_EQ(std::ranges::count(levels, 52), 200) << set;
+            }
+            IndexList list;
+            EXPECT_EQ(cull(View{view.frustum, {.viewport_height = 1080, .min_pixels = 48}}, cubes, list).visible, 200U);
+            EXPECT_EQ(cull(View{view.frustum, {.viewport_height = 1080, .min_pixels = 49}}, cubes, list).visible, 0U);
+        }
+    });
+}
+
+TEST(LevelOfDetail, TakesIdsWithAVersionInTheirHighBits) {
+    Scene scene;
+    scene.add(Sphere{{0, 0, -10}, 1}, (1 << 20) + 7);
+    std::array<std::uint8_t, 8> levels = {};
+    const std::array thresholds = {99.0F};
+    IndexList list;
+    const View view = {
+        Rig().frustum(),
+        {.viewport_height = 10, .lod = {.thresholds = thresholds, .levels = levels, .id_mask = 0xfffff}}};
+    EXPECT_EQ(scene.cull(view, list).status, Status::ok);
+    EXPECT_EQ(to_vector(list), Indices{(1 << 20) + 7});
+    EXPECT_EQ(levels[7], 1);
 }
 
 TEST(LevelOfDetail, ReportsAnIdPastTheLevels) {

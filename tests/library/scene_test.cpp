@@ -33,13 +33,6 @@ std::vector<Handle> add_all(Scene& scene, const std::vector<Box>& boxes) {
     return handles;
 }
 
-// Movers are listed last, in the order of their first move, and resting objects in the tree's order.
-bool lists_in_order(const Scene& scene) {
-    IndexList list;
-    scene.cull(Frustum(), list);
-    return std::ranges::is_sorted(list);
-}
-
 TEST(Scene, IsRightWithoutOptimize) {
     Scene scene;
     EXPECT_EQ(seen(scene), Indices{});
@@ -76,6 +69,34 @@ TEST(Scene, RefusesStaleHandles) {
     other.clear();
     other.add(in_view, 3);
     EXPECT_FALSE(other.contains(second));
+}
+
+TEST(Scene, RefusesHandlesThatItNeverIssuedInEveryCall) {
+    for (const std::size_t count : {std::size_t{20}, enough_for_a_tree}) {
+        Scene scene;
+        const std::vector<Handle> handles = add_all(scene, std::vector(count, in_view));
+        scene.optimize();
+        EXPECT_EQ(scene.stats().resting, count == 20 ? 0 : count);
+        std::vector<Handle> forged;
+        for (const std::uint32_t index : {0U, 1U, 19U, 20U, 5000U})
+            for (const std::uint32_t generation : {0U, 1U, 5U, 6U, 7U, 8U, 0xffffU, 0x10004U, 0xffffffffU})
+                forged.push_back({index, generation});
+        for (const Handle handle : forged) {
+            // Moves remember where the next object lies, also past the last one.
+            for (const std::size_t before : {0, 18, 19}) {
+                scene.move(handles[before], in_view);
+                EXPECT_FALSE(scene.move(handle, behind) || scene.move(handle, Sphere{}));
+            }
+            EXPECT_FALSE(scene.contains(handle) || scene.remove(handle) || scene.set_layers(handle, 0) ||
+                         scene.box(handle));
+            std::vector<Handle> batch(handles.begin(), handles.begin() + 20);
+            batch.push_back(handle);
+            EXPECT_EQ(scene.move(batch, std::vector(batch.size(), in_view)).stale, 1U);
+        }
+        EXPECT_EQ(scene.move(forged, std::vector(forged.size(), behind)).stale, forged.size());
+        EXPECT_EQ(seen(scene).size(), count);
+        EXPECT_STREQ(scene.validate(), nullptr);
+    }
 }
 
 TEST(Scene, RetiresASlotBeforeItsGenerationWraps) {
@@ -131,6 +152,8 @@ TEST(Scene, TakesDegenerateWorldsAtOnceOrBitByBit) {
                 if (scene.size() % frame_length == 0) scene.optimize();
             }
             EXPECT_TRUE(seen(scene) == seen(boxes));
+            EXPECT_STREQ(scene.validate(), nullptr);
+            EXPECT_GT(scene.stats().resting, boxes.size() * 9 / 10);
         }
     }
 }
@@ -143,11 +166,11 @@ TEST(Scene, FindsOutWhatMovesAndWhatRestsWithoutAllocating) {
     const std::size_t allocations = memory.allocations;
     const std::vector<Handle> handles = add_all(scene, boxes);
     scene.optimize();
-    EXPECT_FALSE(lists_in_order(scene));
+    EXPECT_EQ(scene.stats().resting, boxes.size());
 
     EXPECT_TRUE(scene.move(handles, boxes));
     for (int frame = 0; frame < 10; ++frame) scene.optimize();
-    EXPECT_TRUE(lists_in_order(scene));
+    EXPECT_EQ(scene.stats().moving, boxes.size());
     EXPECT_TRUE(seen(scene) == seen(boxes));
 
     // Once all have settled, upkeep has nothing left to reorder.
@@ -157,7 +180,7 @@ TEST(Scene, FindsOutWhatMovesAndWhatRestsWithoutAllocating) {
     scene.cull(Frustum(), settled);
     for (int frame = 0; frame < 100; ++frame) scene.optimize();
     scene.cull(Frustum(), later);
-    EXPECT_FALSE(lists_in_order(scene));
+    EXPECT_EQ(scene.stats().resting, boxes.size());
     EXPECT_TRUE(to_vector(settled) == to_vector(later));
     EXPECT_TRUE(seen(scene) == seen(boxes));
     EXPECT_EQ(memory.allocations, allocations);
@@ -169,6 +192,7 @@ TEST(Scene, FillsABufferOfAnySizeAndNoMore) {
     for (const Box& box : random_boxes(3000, 20, 1, 1)) scene.add(box, static_cast<std::uint32_t>(scene.size()));
     scene.optimize();
     for (const Box& box : random_boxes(300, 20, 1, 2)) scene.add(box, static_cast<std::uint32_t>(scene.size()));
+    ASSERT_EQ(scene.stats().resting, 3000U);
     const Frustum frustum = Rig{.eye = {0, 0, 30}}.frustum();
     IndexList all;
     scene.cull(frustum, all);
@@ -209,6 +233,8 @@ TEST(Scene, IsUnchangedWhenAnyAllocationFails) {
                 if (id % 100 == 0) scene.optimize();
             }
             ASSERT_EQ(seen(scene), seen(boxes));
+            ASSERT_STREQ(scene.validate(), nullptr);
+            ASSERT_GT(scene.stats().resting, 0U);
         }
         ASSERT_EQ(memory.bytes, 0U);
         if (memory.allocations <= failing) break;
@@ -217,16 +243,23 @@ TEST(Scene, IsUnchangedWhenAnyAllocationFails) {
 
 TEST(Scene, GivesTheSameOrderOnAnyNumberOfThreads) {
     const std::vector<Box> boxes = random_boxes(280000, 100, 1, 1);
+    int parallel_calls = 0;
+    auto threads = [&](std::uint32_t count, Task task) {
+        ++parallel_calls;
+        Threads()(count, task);
+    };
     std::array<Scene, 2> scenes;
     std::array<IndexList, 2> lists;
     for (std::size_t i = 0; i < 2; ++i) {
-        const ParallelFor parallel = i == 0 ? ParallelFor() : ParallelFor(Threads());
+        const ParallelFor parallel = i == 0 ? ParallelFor() : ParallelFor(threads);
         const std::vector<Handle> handles = add_all(scenes[i], boxes);
         scenes[i].optimize(parallel);
         scenes[i].move(std::span(handles).first(100000), std::span(boxes).last(100000));
         scenes[i].cull(Rig().frustum(), lists[i], parallel);
     }
+    EXPECT_EQ(parallel_calls, 2);
     EXPECT_TRUE(to_vector(lists[0]) == to_vector(lists[1]));
+    EXPECT_STREQ(scenes[1].validate(), nullptr);
 
     std::array<IndexList, 6> at_once;
     ParallelFor(Threads()).for_each(6, [&](std::uint32_t i) { scenes[0].cull(Rig().frustum(), at_once[i]); });

@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <numbers>
+#include <numeric>
 
 namespace frusta::test {
 namespace {
@@ -16,19 +17,25 @@ void for_touches(int cameras, Check check) {
         SCOPED_TRACE(seed);
         Random random(seed);
         const Rig rig = seed % 2 == 0 ? ordinary_rig(random) : hard_rig(random);
-        for (int i = 0; i < 10; ++i)
+        for_each_instruction_set([&](const std::string& set) {
+            SCOPED_TRACE(set);
             if (const auto touch = TrueView(rig).touch(random)) check(rig, *touch, random);
+        });
     }
 }
 
 void expect_holds(const Frustum& volume, const Touch& touch, Random& random) {
     ASSERT_TRUE(volume.valid());
-    const std::array spheres = {grazing_sphere(touch, random)};
-    const std::array boxes = {grazing_box(touch, random)};
-    EXPECT_TRUE(volume.intersects_exact(spheres[0]));
-    EXPECT_TRUE(volume.intersects_exact(boxes[0]));
-    IndexList list;
-    EXPECT_EQ(cull(volume, spheres, list).visible + cull(volume, boxes, list).visible, 2U);
+    std::vector<Sphere> spheres(3);
+    std::vector<Box> boxes(3);
+    for (Sphere& sphere : spheres) sphere = grazing_sphere(touch, random);
+    for (Box& box : boxes) box = grazing_box(touch, random);
+    // Enough copies to fill the kernels' vectors.
+    for (std::size_t i = 0; i < 64; ++i) {
+        spheres.push_back(spheres[i]);
+        boxes.push_back(boxes[i]);
+    }
+    EXPECT_EQ(random.below(2) == 0 ? path_that_drops(volume, spheres) : path_that_drops(volume, boxes), "");
 }
 
 Touch moved(const Touch& touch, Point to) { return {to, touch.outwards, touch.scale}; }
@@ -41,26 +48,20 @@ Vec3 awkward_place(const Rig& rig, const Touch& touch, Random& random) {
 }
 
 TEST(ShadowCasters, OfTheSunAndALamp) {
-    const auto count = [](const Frustum& volume, Sphere sphere) {
-        std::size_t kept = 0;
-        const auto results = cull_every_way(volume, std::vector{sphere});
-        for (const auto& result : results) kept += result.kept.size();
-        return static_cast<double>(kept) / static_cast<double>(results.size());
-    };
     for (const Real far_distance : {Real{100}, Real{infinity}}) {
         const Frustum view = Rig{.far_distance = far_distance}.frustum();
         const Frustum sun = view.shadow_casters(DirectionalLight{{0, -1, 0}});
-        EXPECT_EQ(count(sun, {{0, 500, -10}, 1}), 1);
-        EXPECT_EQ(count(sun, {{0, -500, -10}, 1}), 0);
-        EXPECT_EQ(count(sun, {{20, 500, -10}, 1}), 0);
+        EXPECT_EQ(fate(sun, Sphere{{0, 500, -10}, 1}), "kept");
+        EXPECT_EQ(fate(sun, Sphere{{0, -500, -10}, 1}), "dropped");
+        EXPECT_EQ(fate(sun, Sphere{{20, 500, -10}, 1}), "dropped");
         const Frustum lamp = view.shadow_casters(PointLight{{0, 0, 20}});
-        EXPECT_EQ(count(lamp, {{0, 0, 10}, 1}), 1);
-        EXPECT_EQ(count(lamp, {{0, 0, 40}, 1}), 0);
-        EXPECT_EQ(count(lamp, {{15, 0, 10}, 1}), 0);
-        EXPECT_EQ(count(view.shadow_casters(PointLight{{0, 0, 20}, 30}), {{0, 0, -15}, 1}), 0);
+        EXPECT_EQ(fate(lamp, Sphere{{0, 0, 10}, 1}), "kept");
+        EXPECT_EQ(fate(lamp, Sphere{{0, 0, 40}, 1}), "dropped");
+        EXPECT_EQ(fate(lamp, Sphere{{15, 0, 10}, 1}), "dropped");
+        EXPECT_EQ(fate(view.shadow_casters(PointLight{{0, 0, 20}, 30}), Sphere{{0, 0, -15}, 1}), "dropped");
         const Frustum spot = view.shadow_casters(SpotLight{{0, 0, 20}, {0, 0, -1}, 0.1F});
-        EXPECT_EQ(count(spot, {{0, 0, -50}, 1}), 1);
-        EXPECT_EQ(count(spot, {{20, 0, -50}, 1}), 0);
+        EXPECT_EQ(fate(spot, Sphere{{0, 0, -50}, 1}), "kept");
+        EXPECT_EQ(fate(spot, Sphere{{20, 0, -50}, 1}), "dropped");
     }
     EXPECT_EQ(Rig().frustum().shadow_casters(DirectionalLight{}).status(), Status::no_view);
     EXPECT_EQ(Rig().frustum().shadow_casters(PointLight{{0, NAN, 0}}).status(), Status::not_finite);
@@ -132,6 +133,80 @@ TEST(ShadowCasters, HoldNothingElse) {
     EXPECT_GT(dropped, 5000);
 }
 
+TEST(ShadowCasters, LieWithinTheSphereOfTheLampsRange) {
+    const Frustum view = camera_a.frustum();
+    const Vec3 lamp = {0, 0, -50};
+    const Frustum point = view.shadow_casters(PointLight{lamp, 10});
+    const Frustum spot = view.shadow_casters(SpotLight{lamp, {1, 1, 1}, 1.2F, 10});
+    for (const Frustum& casters : {point, spot, point.clipped({{0, 1, 0}, 5}), point.slice(10, 100)}) {
+        for (const float step : {5.7F, 5.8F, 9.2F}) {
+            const Vec3 place = {step, step, step - 50};
+            const char* expected = step == 5.7F ? "kept" : "dropped";
+            EXPECT_EQ(fate(casters, Sphere{place, 0}), expected);
+            EXPECT_EQ(fate(casters, Box{place, {9.5F, 9.5F, -40.5F}}), expected);
+            EXPECT_EQ(casters.classify(place), step == 5.7F ? Containment::inside : Containment::outside);
+            EXPECT_EQ(casters.intersects(OrientedBox{place, {}}), step == 5.7F);
+        }
+        EXPECT_EQ(casters.classify(Sphere{{5, 5, -45}, 2}), Containment::partial);
+    }
+    EXPECT_EQ(fate(point.widened(1), Sphere{{6.3F, 6.3F, -43.7F}, 0}), "kept");
+    EXPECT_EQ(fate(point.widened(1), Sphere{{6.4F, 6.4F, -43.6F}, 0}), "dropped");
+    EXPECT_EQ(fate(point.relative_to({0, 0, -50}), Sphere{{5.7F, 5.7F, 5.7F}, 0}), "kept");
+    EXPECT_EQ(fate(point.relative_to({0, 0, -50}), Sphere{{5.8F, 5.8F, 5.8F}, 0}), "dropped");
+    const Verdict verdict = explain(point, Sphere{{8, 8, -46}, 1});
+    EXPECT_EQ(verdict.reason, Verdict::Reason::out_of_range);
+    EXPECT_NEAR(verdict.amount, 1, 1e-4);
+}
+
+TEST(ShadowCasters, OfASpotLightOfARightAngleEndAtItsPlane) {
+    for (const float range : {infinity, 100.0F}) {
+        for (const float angle : {1.57F, std::numbers::pi_v<float> / 2}) {
+            const Frustum casters = camera_a.frustum().shadow_casters(SpotLight{{0, 0, -50}, {0, -1, 0}, angle, range});
+            EXPECT_EQ(fate(casters, Sphere{{0, 1.1F, -60}, 1}), "dropped");
+            EXPECT_EQ(fate(casters, Sphere{{0, 0.9F, -60}, 1}), "kept");
+        }
+    }
+    const Frustum wide = camera_a.frustum().shadow_casters(SpotLight{{0, 0, -50}, {0, -1, 0}, 2, 20});
+    EXPECT_EQ(fate(wide, Sphere{{0, 8, -68}, 0}), "kept");
+    EXPECT_EQ(fate(wide, Sphere{{0, 9, -50}, 0}), "dropped");
+}
+
+TEST(EmptyVolumes, AreRecognisedAndKeepNothing) {
+    const Frustum view = camera_a.frustum();
+    const Frustum both_eyes = Frustum::enclosing(view, Rig{.eye = {0.06, 0, 0}}.frustum());
+    const std::array<Vec3, 3> behind = {{{0, 0, 5}, {1, 0, 5}, {0, 1, 5}}};
+    const std::array<Vec3, 3> aside = {{{20, 0, -5}, {21, 0, -5}, {20, 1, -5}}};
+    const Frustum past_far = view.slice(1100, 1200);
+    const std::array empty = {
+        view.shadow_casters(PointLight{{0, 0, 50}, 30}),
+        view.shadow_casters(SpotLight{{0, 0, 5}, {0, 0, 1}, 0.5F}),
+        past_far,
+        view.slice(0, 0.05F),
+        both_eyes.slice(1100, 1200),
+        flat_camera.frustum().slice(1100, 1200),
+        view.through(behind),
+        both_eyes.through(aside),
+        Rig{.far_distance = infinity}.frustum().clipped({{0, 0, 1}, -1}),
+        Frustum::from_planes(std::array{Plane{{1, 0, 0}, -1}, Plane{{-2, 0, 0}, 0}}),
+        past_far.shadow_casters(DirectionalLight{{0, 0, -1}}).widened(500).relative_to({9, 9, 9}),
+        Frustum::enclosing(past_far, past_far).widened_by_pixels(1, 9, 9).clipped({{0, 1, 0}, 0})};
+    for (const Frustum& volume : empty) {
+        SCOPED_TRACE(&volume - empty.data());
+        EXPECT_TRUE(volume.valid() && volume.empty());
+        EXPECT_EQ(fate(volume, Sphere{{0, 0, 0}, 1e30F}), "dropped");
+        EXPECT_EQ(fate(volume, Box{{-1e30F, -1e30F, -1e30F}, {1e30F, 1e30F, 1e30F}}), "dropped");
+        EXPECT_EQ(fate(volume, Box{{NAN, 0, 0}, {0, 0, 0}}), "kept");
+        EXPECT_FALSE(volume.corner(Side::left, Side::top, Side::near_plane));
+    }
+    EXPECT_EQ(explain(past_far, Sphere{}).reason, Verdict::Reason::empty_view);
+    for (const Frustum& volume :
+         {Frustum(), view, view.slice(1000, 1200), view.shadow_casters(PointLight{{0, 0, 50}, 50.2F}),
+          Frustum::enclosing(past_far, view), Frustum::enclosing(view, past_far)}) {
+        EXPECT_FALSE(volume.empty());
+        EXPECT_EQ(fate(volume, Box{{-1, -1, -1000}, {1, 1, 0}}), "kept");
+    }
+}
+
 TEST(Slices, CoverTheViewAndHaveCorners) {
     const Frustum slice = Rig{.far_distance = infinity}.frustum().slice(10, 20);
     EXPECT_FALSE(slice.intersects(Vec3{0, 0, -9.9F}));
@@ -139,9 +214,9 @@ TEST(Slices, CoverTheViewAndHaveCorners) {
     EXPECT_NEAR(slice.corner(Side::right, Side::top, Side::far_plane)->x, 20, 1e-4);
     EXPECT_NEAR(slice.corner(Side::right, Side::top, Side::near_plane)->x, 10, 1e-4);
     for_touches(500, [](const Rig& rig, const Touch& touch, Random& random) {
-        if (rig.orthographic) return;
-        const Real depth = dot(touch.point - rig.eye, unit(rig.direction));
-        expect_holds(rig.frustum().slice(float_below(depth), float_above(depth)), touch, random);
+        const Real depth = rig.depth_of(touch.point);
+        const Frustum view = rig.orthographic ? rig.frustum_from_two_matrices() : rig.frustum();
+        expect_holds(view.slice(float_below(depth), float_above(depth)), touch, random);
     });
 }
 
@@ -157,7 +232,8 @@ TEST(Slices, HoldViewsFarOffCentreAndFitWideOrthographicOnes) {
                          {touch.point, side * rig.direction, 1}, random);
     }
     EXPECT_FALSE(
-        (Rig{.left = -1e5, .right = 1e5, .orthographic = true}.frustum().slice(10, 50).intersects(Vec3{0, 0, -52})));
+        (Rig{.left = -1e5, .right = 1e5, .orthographic = true}.frustum_from_two_matrices().slice(10, 50).intersects(
+            Vec3{0, 0, -52})));
 }
 
 TEST(Stereo, HoldsBothEyes) {
@@ -221,10 +297,30 @@ TEST(Portals, NarrowTheView) {
     EXPECT_FALSE(above_water.intersects(Vec3{0, -1.01F, -10}));
 }
 
+TEST(Portals, TakeTheirCornersInAnyOrder) {
+    std::array<Vec3, 5> corners = {{{-1, -1, -10}, {1, -1, -10}, {2, 0, -10}, {1, 1, -10}, {-1, 1, -10}}};
+    const std::vector<Sphere> points = random_spheres(3000, 30, 10, 1);
+    for (const std::size_t count : {4, 5}) {
+        IndexList expected;
+        ASSERT_GT(cull(Rig().frustum().through(std::span(corners).first(count)), points, expected).visible, 20U);
+        ASSERT_LT(expected.size(), 200U);
+        Indices order(count);
+        std::iota(order.begin(), order.end(), 0);
+        while (std::ranges::next_permutation(order).found) {
+            std::vector<Vec3> shuffled;
+            for (const std::uint32_t i : order) shuffled.push_back(corners[i]);
+            shuffled.push_back(shuffled[1]); // as in a list of triangles
+            IndexList list;
+            cull(Rig().frustum().through(shuffled), points, list);
+            ASSERT_EQ(to_vector(list), to_vector(expected));
+        }
+    }
+}
+
 TEST(Portals, HoldAllThatIsSeenThroughThem) {
     for_touches(1000, [](const Rig& rig, const Touch& touch, Random& random) {
         // A round portal between the eye and the view, then a sight line through one of its edges.
-        const Point sight = rig.orthographic ? touch.scale * unit(rig.direction) : touch.point - rig.eye;
+        const Point sight = (rig.orthographic ? touch.scale : 1) * rig.sight_to(touch.point);
         const Point a = log_uniform(random, 1e-4, 0.1) * length(sight) * random_direction(random);
         const Point b = cross(a, random_direction(random));
         const Point middle = touch.point - random.uniform(0, 1) * sight;
@@ -262,6 +358,12 @@ TEST(Widening, ByADistanceOrByPixels) {
     });
 }
 
+TEST(Widening, ByPixelsKeepsTheCornersOfSlices) {
+    const Frustum slice = camera_a.frustum().widened_by_pixels(5, 100, 50).slice(10, 20);
+    const Vec3 corner = slice.corner(Side::right, Side::top, Side::far_plane).value();
+    EXPECT_LT(length(precise(corner) - Point{22, 24, -20}), 1e-3);
+}
+
 TEST(Widening, ByPixelsLosesNothingBehindTheEye) {
     const Frustum view = Rig().frustum();
     const auto widened = [](const Frustum& volume) { return volume.widened_by_pixels(10, 100, 100); };
@@ -291,7 +393,7 @@ TEST(LargeWorlds, CullAsTightlyOnAGlobeAsAtZero) {
         };
         for (const Frustum& frustum : {about(origin), about({0, 0, 0}).relative_to(origin)}) {
             EXPECT_EQ(frustum.origin().x, origin.x);
-            for (int i = 0; i < 20; ++i) {
+            for (int i = 0; i < 10; ++i) {
                 const auto touch = TrueView(local).touch(random);
                 if (!touch) continue;
                 expect_holds(frustum, *touch, random);

@@ -75,6 +75,7 @@ Mat4 Rig::projection() const {
     m.rows[3][w_column] = 1;
     m.rows[0][0] = 2 / (right - left);
     m.rows[0][w_column] = -(right + left) / (right - left);
+    if (orthographic) m.rows[0][2] = shear * m.rows[0][0];
     m.rows[1][1] = 2 / (top - bottom);
     m.rows[1][w_column] = -(top + bottom) / (top - bottom);
     const Real slope =
@@ -86,6 +87,20 @@ Mat4 Rig::projection() const {
     }
     for (auto& row : m.rows) row[2] *= left_handed ? 1 : -1;
     return m;
+}
+
+Point Rig::sight_to(Point point) const {
+    return orthographic ? unit(direction) - shear * view_scale.z * step_on_screen(point, 1 / (right - left), 0)
+                        : point - eye;
+}
+
+Point Rig::step_on_screen(Point point, Real across, Real upwards) const {
+    const auto axis = [this](std::size_t i) {
+        const Point row = view().blend(i, 1, 0).normal;
+        return 1 / dot(row, row) * row;
+    };
+    const Real zoom = orthographic ? 1 : view_scale.z * depth_of(point);
+    return zoom * (across * (right - left) * axis(0) + upwards * (top - bottom) * axis(1));
 }
 
 Rig ordinary_rig(Random& random) {
@@ -106,6 +121,7 @@ Rig hard_rig(Random& random) {
     rig.eye = distance * (one_in(random, 6) ? -1 * rig.direction : random_direction(random));
     if (one_in(random, 6)) rig.view_scale = log_uniform(random, 0.01, 100) * Point{1, random.uniform(0.5, 2), 1};
     if (one_in(random, 6)) rig.obliqueness = random.uniform(-0.5, 0.5) / std::max(tangent, Real{1});
+    if (rig.orthographic && rig.obliqueness == 0 && one_in(random, 3)) rig.shear = random.uniform(-1, 1);
     return rig;
 }
 

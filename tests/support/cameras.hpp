@@ -30,11 +30,27 @@ struct Rig {
     bool left_handed = false;
     bool reversed_z = false;
     Real obliqueness = 0; // how much depth leans with x
+    Real shear = 0;       // if orthographic: how far x slides for each unit of depth
 
     Mat4 view() const;
     Mat4 projection() const;
     Frustum frustum() const { return Frustum::from_matrix((projection() * view()).as<float>(), depth); }
+    Frustum frustum_from_two_matrices() const {
+        return Frustum::from_matrices(view().as<float>(), projection().as<float>(), depth);
+    }
+
+    // Along the line of sight to a point, from the eye or by one unit of depth.
+    Point sight_to(Point point) const;
+    Real depth_of(Point point) const { return dot(point - eye, unit(direction)); }
+    // The step that moves a point by these shares of the screen's width and height.
+    Point step_on_screen(Point point, Real across, Real upwards) const;
 };
+
+// Looks along -Z from the origin, with 90 degrees both ways.
+inline constexpr Rig camera_a = {.near_distance = 0.1, .far_distance = 1000};
+// The same for an orthographic camera, 20 units wide and high.
+inline constexpr Rig flat_camera = {
+    .left = -10, .right = 10, .bottom = -10, .top = 10, .near_distance = 0, .far_distance = 1000, .orthographic = true};
 
 // Far/near up to 1,000, and no farther from the origin than it sees.
 Rig ordinary_rig(Random& random);

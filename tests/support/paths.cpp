@@ -1,5 +1,6 @@
 #include "support/paths.hpp"
 
+#include "c/convert.hpp"
 #include "worlds/random.hpp"
 
 #include <algorithm>
@@ -10,8 +11,39 @@
 namespace frusta::test {
 namespace {
 
+bool acts(const Rules& rules) {
+    return rules.exact || rules.min_distance > 0 || rules.max_distance < infinity || rules.min_pixels > 0;
+}
+
 template <class Bound>
-std::vector<PathResult> cull_all(const Frustum& frustum, const std::vector<Bound>& bounds) {
+Indices cull_from_c(const Frustum& frustum, const std::vector<Bound>& bounds, const Rules& rules) {
+    const frusta_frustum c_frustum = to_c(frustum);
+    frusta_rules c_rules = {};
+    c_rules.exact = rules.exact;
+    c_rules.min_distance = rules.min_distance;
+    c_rules.max_distance = rules.max_distance;
+    c_rules.viewport_height = rules.viewport_height;
+    c_rules.min_pixels = rules.min_pixels;
+    const frusta_view view = {&c_frustum, acts(rules) ? &c_rules : nullptr};
+    frusta_bounds c_bounds = {};
+    c_bounds.shape = std::same_as<Bound, Sphere> ? FRUSTA_SPHERE
+                     : std::same_as<Bound, Box>  ? FRUSTA_BOX
+                                                 : FRUSTA_CENTERED_BOX;
+    c_bounds.count = bounds.size();
+    c_bounds.structs = bounds.data();
+    Indices memory(bounds.size());
+    frusta_list list = {memory.data(), memory.size(), 0};
+    frusta_output output = {};
+    output.lists = &list;
+    frusta_cull(&view, 1, &c_bounds, &output, nullptr);
+    memory.resize(list.count);
+    return memory;
+}
+
+template <class Bound>
+std::vector<PathResult> cull_all(const Frustum& frustum, const std::vector<Bound>& bounds, const Rules& rules) {
+    // With no rules, a bare frustum takes the quicker way.
+    const std::array views = {ViewRef{&frustum, acts(rules) ? &rules : nullptr}};
     const auto count = static_cast<std::uint32_t>(bounds.size());
     std::vector<PathResult> results;
     const auto where = [&](const char* path, auto kept) {
@@ -21,11 +53,17 @@ std::vector<PathResult> cull_all(const Frustum& frustum, const std::vector<Bound
     };
     IndexList list;
     const auto listed = [&](const char* path, const Bounds& layout) {
-        cull(frustum, layout, list);
+        cull(views, layout, list);
         results.push_back({path, to_vector(list)});
     };
-    where("intersects", [&](std::uint32_t i) { return frustum.intersects(bounds[i]); });
-    where("classify", [&](std::uint32_t i) { return frustum.classify(bounds[i]) != Containment::outside; });
+    if (!acts(rules)) {
+        where("intersects", [&](std::uint32_t i) { return frustum.intersects(bounds[i]); });
+        where("classify", [&](std::uint32_t i) { return frustum.classify(bounds[i]) != Containment::outside; });
+    }
+    if constexpr (!std::same_as<Bound, CenteredBox>)
+        where("explain",
+              [&](std::uint32_t i) { return explain(frustum, bounds[i], rules).reason == Verdict::Reason::kept; });
+    results.push_back({"C", cull_from_c(frustum, bounds, rules)});
     listed("array", bounds);
 
     struct Holder {
@@ -51,23 +89,24 @@ std::vector<PathResult> cull_all(const Frustum& frustum, const std::vector<Bound
 
     Indices memory(count);
     IndexBuffer buffer = {memory};
-    cull(frustum, bounds, buffer);
+    cull(views, bounds, buffer);
     memory.resize(buffer.count);
     results.push_back({"buffer", memory});
     std::vector<std::uint64_t> words((count + 63) / 64, ~std::uint64_t{0});
-    cull(frustum, bounds, BitMask{words});
+    cull(views, bounds, BitMask{words});
     where("bit mask", [&](std::uint32_t i) { return (words[i / 64] >> i % 64 & 1) != 0; });
     Indices masks(count, ~0U);
-    cull(std::array{Frustum(), frustum}, bounds, ViewMasks{masks});
+    const Frustum everything;
+    cull(std::array{ViewRef{&everything}, views[0]}, bounds, ViewMasks{masks});
     where("second of two views", [&](std::uint32_t i) { return masks[i] >> 1 != 0; });
 
     if constexpr (!std::same_as<Bound, CenteredBox>) {
         // Copies, so that even a few bounds make a tree.
         Scene scene;
-        const std::uint32_t copies = count == 0 ? 0 : 600 / count + 1;
+        const std::size_t copies = count == 0 ? 0 : enough_for_a_tree / count + 1;
         for (std::uint32_t i = 0; i < copies * count; ++i) scene.add(bounds[i % count], i);
         for (const char* path : {"scene of movers", "scene at rest"}) {
-            scene.cull(frustum, list);
+            scene.cull(views, list);
             results.push_back({path, sorted(list)});
             std::erase_if(results.back().kept, [count](std::uint32_t id) { return id >= count; });
             scene.optimize();
@@ -88,6 +127,12 @@ Indices sorted(const IndexList& list) {
     return indices;
 }
 
+frusta_frustum to_c(const Frustum& frustum) {
+    frusta_frustum stored;
+    new (&stored) c::StoredFrustum{true, frustum};
+    return stored;
+}
+
 void for_each_instruction_set(const std::function<void(const std::string& name)>& body) {
     const InstructionSet best = instruction_set();
     for (const InstructionSet set : all_instruction_sets)
@@ -106,14 +151,15 @@ void Threads::operator()(std::uint32_t count, Task task) const {
     work();
 }
 
-std::vector<PathResult> cull_every_way(const Frustum& frustum, const std::vector<Sphere>& spheres) {
-    return cull_all(frustum, spheres);
+std::vector<PathResult> cull_every_way(const Frustum& frustum, const std::vector<Sphere>& spheres, const Rules& rules) {
+    return cull_all(frustum, spheres, rules);
 }
-std::vector<PathResult> cull_every_way(const Frustum& frustum, const std::vector<Box>& boxes) {
-    return cull_all(frustum, boxes);
+std::vector<PathResult> cull_every_way(const Frustum& frustum, const std::vector<Box>& boxes, const Rules& rules) {
+    return cull_all(frustum, boxes, rules);
 }
-std::vector<PathResult> cull_every_way(const Frustum& frustum, const std::vector<CenteredBox>& boxes) {
-    return cull_all(frustum, boxes);
+std::vector<PathResult> cull_every_way(const Frustum& frustum, const std::vector<CenteredBox>& boxes,
+                                       const Rules& rules) {
+    return cull_all(frustum, boxes, rules);
 }
 
 std::vector<Sphere> random_spheres(std::size_t count, double extent, double size, std::uint64_t seed) {

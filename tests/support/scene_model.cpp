@@ -97,10 +97,15 @@ bool SceneModel::edit(Random& random) {
 
 std::string SceneModel::compare(Random& random) const {
     if (scene_.size() != entries_.size()) return "the size";
+    if (const char* fault = scene_.validate()) return fault;
+    const SceneStats stats = scene_.stats();
+    if (stats.resting + stats.moving != entries_.size() || stats.bytes != memory_.bytes) return "the stats";
     if (memory_.allocations > allowed_allocations_) return "an allocation";
     const Frustum camera =
         Rig{.eye = 50 * random_direction(random), .direction = random_direction(random), .near_distance = 5}.frustum();
-    const std::array volumes = {camera, camera.shadow_casters(PointLight{rounded(99 * random_direction(random))}),
+    const std::array volumes = {camera,
+                                camera.shadow_casters(PointLight{rounded(99 * random_direction(random)),
+                                                                 random.below(2) == 0 ? infinity : 90.3F}),
                                 Frustum::from_planes(std::array{Plane{rounded(random_direction(random)), 3}})};
     const View view = {volumes[random.below(volumes.size())], {.layers = random.below(2) == 0 ? all_layers : 3}};
     Indices expected;

@@ -84,6 +84,39 @@ TEST(Cases, ShadowCasters) {
     expect_kept<Sphere>(camera_a().shadow_casters(PointLight{{0, 0, 20}}), {{{0, 0, 10}, 1}, {{0, 0, 40}, 1}}, {0});
 }
 
+TEST(Cases, TheRangeOfALampIsASphere) {
+    const Frustum casters = camera_a().shadow_casters(PointLight{{0, 0, -50}, 10});
+    expect_kept<Sphere>(casters, {{{6, 8, -50}, 0}, {{9, 9, -41}, 5}, {{9, 9, -41}, 6}, {{nan, 9, -41}, 0}}, {0, 2, 3});
+    expect_kept<Box>(casters, {{{6, 8, -50}, {9, 9, -49}}, {{6, 6, -44}, {9, 9, -41}}}, {0});
+    const Frustum wide = camera_a().shadow_casters(PointLight{{0, 0, -50}, 45.01F});
+    const std::vector<Box> boxes = lattice<Box>(30000);
+    EXPECT_EQ(gpu_lists(wide, boxes, {.clusters = true})[0], cpu_list(wide, boxes));
+    expect_kept<Sphere>(camera_a().slice(200, 300), {{{0, 0, 0}, 1e6F}, {{nan, 0, 0}, 1}}, {1});
+}
+
+TEST(Cases, AProjectiveWorldMatrix) {
+    // The first flattens a cube at (10, 5, 0) onto y = 0 from a lamp at (0, 10, 0). The second is a little off affine.
+    const std::vector<Affine> matrices = {{10, 0, 0, 0, 0, 0, 0, -1, 0, 0, 10, 0, 0, 0, 0, 10},
+                                          {1, 0, 0, -0.002F, 0, 1, 0, 0, 0, 0, 1, 0, 9.5F, -5, 0, 0.99F},
+                                          {1, 0, 0, 1e-9F, 0, 1, 0, 0, 0, 0, 1, 0, 9.5F, -5, 0, 1}};
+    const Frustum view = test::Rig{.eye = {20, 5, 5}, .direction = {0, -1, -1}, .left = 0, .right = 0.03}.frustum();
+    const std::vector<Box> boxes(3, {{9.9F, 4.9F, -0.1F}, {10.1F, 5.1F, 0.1F}});
+    for (const bool clusters : {false, true}) {
+        EXPECT_EQ(gpu_lists(view, boxes, {.clusters = clusters}, matrices)[0], (Indices{0, 1}));
+        EXPECT_EQ(gpu_lists(view, std::vector<Sphere>(3, {{10, 5, 0}, 0.1F}), {.clusters = clusters}, matrices)[0],
+                  (Indices{0, 1}));
+    }
+    std::vector<Affine> rows;
+    rows.reserve(matrices.size());
+    for (const Affine& matrix : matrices) rows.push_back(test::Mat4(Matrix::from_transposed(matrix)).as<float>());
+    const host::Buffer bounds = gpu().upload(boxes);
+    const host::Buffer world = gpu().upload(rows);
+    const host::Job job(gpu(), culler({.shape = Shape::box, .matrices = MatrixLayout::rows_4x4}),
+                        {.capacity = 3, .bounds = {bounds}, .matrices = {world}});
+    job.cull(view);
+    EXPECT_EQ(job.visible(), (Indices{0, 1}));
+}
+
 TEST(Cases, PlanesPastTheSixth) {
     const Frustum cut = camera_a().clipped({{1, 0, 0}, 0}).clipped({{0, 1, 0}, 0});
     ASSERT_EQ(cut.culling_planes().count, 8U);

@@ -103,6 +103,20 @@ TEST(NothingIsLost, OfBoxes) { expect_nothing_lost<Box>(false); }
 TEST(NothingIsLost, OfLocalSpheres) { expect_nothing_lost<Sphere>(true); }
 TEST(NothingIsLost, OfLocalBoxes) { expect_nothing_lost<Box>(true); }
 
+TEST(NothingIsLost, AtTheEndOfALampsRange) {
+    Random random(5);
+    for (int i = 0; i < 3000; ++i) {
+        const Vec3 lamp = rounded(log_uniform(random, 1e-3, 1e6) * random_direction(random));
+        const auto range = static_cast<float>(log_uniform(random, 1e-3, 1e6));
+        const Point outwards = random_direction(random);
+        const Touch touch = {precise(lamp) + range * outwards, outwards, range};
+        const PackedView view = pack(Frustum::from_planes({}).shadow_casters(PointLight{lamp, range}));
+        const int rounding = roundings[i % roundings.size()];
+        ASSERT_TRUE(weak_test(rounding, view, grazing_sphere(touch, random), nullptr).kept) << i;
+        ASSERT_TRUE(weak_test(rounding, view, grazing_box(touch, random), nullptr).kept) << i;
+    }
+}
+
 TEST(NothingIsLost, ToDenormalsReadAsZero) {
     // Each bound reaches the plane only through a denormal times a huge number.
     const std::array<Plane, 3> corner = {{{{1e-39F, 1, 0}, 0}, {{1, 0, 0}, 0}, {{0, 0, 1}, 0}}};
@@ -128,10 +142,13 @@ TEST(NothingIsLost, ToArithmeticThatLeavesTheFiniteFloats) {
     };
     std::size_t faults = 0;
     for (int camera = 0; camera < 200; ++camera) {
-        const PackedView view = pack(hard_rig(random).frustum());
+        const Rig rig = hard_rig(random);
+        const PointLight lamp = {rounded(rig.eye), std::abs(extreme())};
+        const PackedView view = pack(camera % 2 == 0 ? rig.frustum() : rig.frustum().shadow_casters(lamp));
         for (int i = 0; i < 200; ++i) {
             const Box box = {{extreme(), extreme(), extreme()}, {extreme(), extreme(), extreme()}};
             Affine matrix = {};
+            matrix[15] = 1;
             for (int entry = 0; entry < 4; ++entry) matrix[random.below(16)] = extreme();
             const Affine* world = i % 2 == 0 ? &matrix : nullptr;
             faults += !weak_test(FE_UPWARD, view, box, world).stayed_finite;

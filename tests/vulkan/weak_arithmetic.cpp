@@ -15,10 +15,11 @@ namespace {
 namespace glsl {
 
 using glm::abs, glm::max, glm::min, glm::mix, glm::sqrt;
-using glm::mat4x3, glm::uint, glm::uvec3, glm::uvec4, glm::vec3, glm::vec4;
+using glm::mat4, glm::mat4x3, glm::uint, glm::uvec3, glm::uvec4, glm::vec3, glm::vec4;
 
 float fma(float a, float b, float c) { return a * b + c; }
 vec3 fma(vec3 a, vec3 b, vec3 c) { return a * b + c; }
+uint floatBitsToUint(float v) { return std::bit_cast<uint>(v); }
 uvec3 floatBitsToUint(vec3 v) { return std::bit_cast<uvec3>(v); }
 float uintBitsToFloat(uint bits) { return std::bit_cast<float>(bits); }
 vec3 uintBitsToFloat(uvec3 bits) { return std::bit_cast<vec3>(bits); }
@@ -41,7 +42,7 @@ WeakAnswer weak_test(int rounding, const PackedView& view, const Bound& bound, c
     // Called through a volatile pointer, the arithmetic cannot be moved out from between the changes of mode.
     bool (*volatile const test)(InGlsl, const std::array<float, 16>*) = [](InGlsl shape,
                                                                            const std::array<float, 16>* m) {
-        if (m != nullptr) shape = glsl::frusta_transformed(shape, glm::mat4x3(std::bit_cast<glm::mat4>(*m)));
+        if (m != nullptr) shape = glsl::frusta_transformed(shape, std::bit_cast<glm::mat4>(*m));
         return glsl::frusta_intersects(0, shape);
     };
 

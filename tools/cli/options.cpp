@@ -128,7 +128,7 @@ void check_combination(const CameraOptions& options) {
 std::optional<Options> parse_options(int argc, const char* const* argv) {
     Options options;
     CLI::App app("frusta finds what a camera cannot see in a glTF scene, and shows it.", "frusta");
-    app.set_version_flag("--version", "frusta " FRUSTA_VERSION);
+    app.set_version_flag("--version", "frusta " FRUSTA_VERSION_TEXT);
     app.require_subcommand(0, 1);
     add_commands(app, options);
     app.footer("Examples:\n"

@@ -5,12 +5,13 @@ layout(set = 0, binding = 1) readonly buffer Spheres { vec4 spheres[]; };
 layout(set = 0, binding = 1) readonly buffer Boxes { vec2 box_pairs[]; };
 layout(set = 0, binding = 2) readonly buffer Matrices { vec4 matrix_quads[]; };
 
-mat4x3 read_matrix(uint object) {
+mat4 read_matrix(uint object) {
     uint at = element(dispatch.matrices, object);
     vec4 a = matrix_quads[at], b = matrix_quads[at + 1u], c = matrix_quads[at + 2u];
-    if (matrix_layout == columns_4x4) return mat4x3(a.xyz, b.xyz, c.xyz, matrix_quads[at + 3u].xyz);
-    if (matrix_layout == rows_3x4) return transpose(mat3x4(a, b, c));
-    return mat4x3(a, b, c);
+    if (matrix_layout == columns_4x3) return mat4(mat4x3(a, b, c));
+    if (matrix_layout == rows_3x4) return transpose(mat4(a, b, c, vec4(0.0, 0.0, 0.0, 1.0)));
+    vec4 d = matrix_quads[at + 3u];
+    return matrix_layout == columns_4x4 ? mat4(a, b, c, d) : transpose(mat4(a, b, c, d));
 }
 
 vec4 read_sphere(uint object) {

@@ -10,7 +10,7 @@ const uint tile_size = rows * columns;
 layout(local_size_x = 128) in;
 
 const uint shape_sphere = 0u, shape_box = 1u, shape_padded_box = 2u;
-const uint no_matrices = 0u, columns_4x4 = 1u, rows_3x4 = 2u, columns_4x3 = 3u;
+const uint no_matrices = 0u, columns_4x4 = 1u, rows_3x4 = 2u, columns_4x3 = 3u, rows_4x4 = 4u;
 
 layout(constant_id = 0) const uint shape = shape_sphere;
 layout(constant_id = 1) const uint matrix_layout = no_matrices;

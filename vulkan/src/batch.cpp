@@ -34,7 +34,7 @@ using Sources = std::array<Source, array_count>;
 Sources sources_of(const Options& options, const Buffers& buffers) {
     const bool spheres = options.shape == Shape::sphere;
     const std::uint32_t bound = spheres ? 16 : options.shape == Shape::box ? 24 : 32;
-    const std::uint32_t matrix = options.matrices == MatrixLayout::columns_4x4 ? 64 : 48;
+    const auto matrix = static_cast<std::uint32_t>(options.matrices ? floats_in(*options.matrices) * sizeof(float) : 0);
     return {Source(buffers.bounds, true, bound, spheres ? 16 : 8),
             Source(buffers.matrices, options.matrices.has_value(), matrix, 16),
             Source(buffers.layers, options.layers, 4, 4),

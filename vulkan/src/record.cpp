@@ -66,17 +66,17 @@ public:
 
 private:
     void upload(Views views) {
-        std::array<PackedView, max_views> packed;
-        for (std::size_t view = 0; view < views.size(); ++view) {
-            const Rules* rules = views.rules(view);
-            packed[view] = pack(views.frustum(view), rules != nullptr ? rules->layers : all_layers);
-            packed[view].user = b_.list_capacities[view];
-        }
         // The last cull may still be using the scratch buffer.
         barrier(compute | transfer, VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT, transfer,
                 VK_ACCESS_TRANSFER_WRITE_BIT);
-        p_.vk.CmdUpdateBuffer(commands_, b_.views.buffer, b_.views.offset, views.size() * sizeof(PackedView),
-                              packed.data());
+        // One at a time, since all of them would fill a small stack.
+        for (std::size_t view = 0; view < views.size(); ++view) {
+            const Rules* rules = views.rules(view);
+            PackedView packed = pack(views.frustum(view), rules != nullptr ? rules->layers : all_layers);
+            packed.user = b_.list_capacities[view];
+            p_.vk.CmdUpdateBuffer(commands_, b_.views.buffer, b_.views.offset + view * sizeof packed, sizeof packed,
+                                  &packed);
+        }
         barrier(compute | transfer, VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT, compute,
                 VK_ACCESS_UNIFORM_READ_BIT | VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT);
     }

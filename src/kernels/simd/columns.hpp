@@ -18,10 +18,8 @@ HWY_INLINE auto with_reader(const Bounds& bounds, Use use) {
         const BoxColumnReader columns = {{bounds.columns}};
         return bounds.shape == Shape::box ? use(columns) : use(Centered<BoxColumnReader>{columns});
     }
-    const InstanceParts parts = {
-        structs, {{bounds.world.first_elements.data, bounds.world.first_elements.stride}, bounds.world.layout}};
-    if (bounds.shape == Shape::sphere) return use(SphereInstances{parts});
-    return use(BoxInstances{parts, bounds.shape == Shape::centered_box});
+    if (bounds.shape == Shape::sphere) return use(SphereInstances{parts_of(bounds)});
+    return use(BoxInstances{parts_of(bounds)});
 }
 
 // Columns of `pitch` floats, one after another.
@@ -29,8 +27,9 @@ struct ColumnBlock {
     float* first;
     std::size_t pitch;
 
+    HWY_INLINE ColumnBlock(float* values, std::size_t floats) : first(values), pitch(floats) {}
     template <std::size_t Count>
-    HWY_INLINE ColumnBlock(Columns<Count>& columns) : first(reinterpret_cast<float*>(&columns)), pitch(Count) {}
+    HWY_INLINE ColumnBlock(Columns<Count>& columns) : first(columns.values.data()), pitch(Count) {}
 
     HWY_INLINE float* operator()(std::size_t column) const { return first + column * pitch; }
 
@@ -56,10 +55,10 @@ template <class Reader>
 HWY_NOINLINE void copy_picks(const Reader& reader, const std::uint32_t* indices, std::size_t count, ColumnBlock to,
                              std::size_t at) {
     for (std::size_t i = 0; i < count; i += lanes) {
-        // Gathering from columns is slow, and a scene's survivors mostly lie in a row.
+        // Gathering from columns is slow, and the objects that a scene keeps are mostly consecutive.
         if constexpr (requires { reader.columns; }) {
             if (i + lanes <= count && indices[i + lanes - 1] - indices[i] == lanes - 1) {
-                to.store(reader.read(Run{indices[i]}), at + i);
+                to.store(reader.read(From{indices[i]}), at + i);
                 continue;
             }
         }
@@ -72,7 +71,7 @@ template <class Reader>
 HWY_NOINLINE void copy_run(const Reader& given, std::size_t first, std::size_t count, ColumnBlock to) {
     const Reader reader = given; // a copy that the stores cannot change
     std::size_t done = 0;
-    for (; done + lanes <= count; done += lanes) to.store(reader.read(Run{first + done}), done);
+    for (; done + lanes <= count; done += lanes) to.store(reader.read(From{first + done}), done);
     if (done == count) return;
     std::array<std::uint32_t, lanes> indices;
     const auto last = hn::Set(DU(), static_cast<std::uint32_t>(first + count - 1));
@@ -86,18 +85,27 @@ inline void fetch(const Bounds& bounds, std::size_t first, std::size_t count) {
     });
 }
 
-inline Bounds stage(const Bounds& bounds, std::size_t first, std::size_t count, Stage& stage) {
-    const ColumnBlock block(stage);
+inline ColumnView copy_columns(const Bounds& bounds, std::size_t first, std::size_t count, float* to,
+                               std::size_t pitch) {
+    const ColumnBlock block(to, pitch);
     with_reader(bounds, [&](const auto& reader) HWY_ATTR { copy_run(reader, first, count, block); });
-    Bounds staged = BoxColumns{block(0), block(1), block(2), block(3), block(4), block(5), count};
-    if (bounds.shape == Bounds::Shape::sphere) staged.shape = Bounds::Shape::sphere;
-    return staged;
+    if (bounds.shape == Bounds::Shape::sphere) return {{block(0), block(1), block(2), block(3)}, count, true};
+    return {block.pointers(), count, false};
+}
+
+inline void gather(const Bounds& bounds, const std::uint32_t* indices, std::size_t count, Columns<run_size>& to) {
+    with_reader(bounds, [&](const auto& reader) HWY_ATTR { copy_picks(reader, indices, count, to, 0); });
+}
+
+inline void gather_spheres(const Bounds& bounds, const std::uint32_t* indices, std::size_t count,
+                           Columns<run_size>& to) {
+    copy_picks(SpheresOfBoxInstances{parts_of(bounds)}, indices, count, to, 0);
 }
 
 template <class Reader>
 HWY_INLINE Box box_around(const Reader& reader, std::size_t count) {
     const auto box_at = [&reader](std::size_t first) HWY_ATTR {
-        const auto bound = reader.read(Run{first});
+        const auto bound = reader.read(From{first});
         if constexpr (Reader::spheres) {
             return from_centered({{bound.x, bound.y, bound.z, bound.radius, bound.radius, bound.radius}});
         } else {
@@ -114,9 +122,9 @@ HWY_INLINE Box box_around(const Reader& reader, std::size_t count) {
     return BoxLanes<D>::are_ordinary(longest) ? all.around_lanes() : unknown_box;
 }
 
-inline Box box_of_staged(const Bounds& staged) {
-    return staged.shape == Bounds::Shape::sphere ? box_around(SphereColumnReader{{staged.columns}}, staged.count)
-                                                 : box_around(BoxColumnReader{{staged.columns}}, staged.count);
+inline Box box_of_columns(const ColumnView& columns) {
+    return columns.spheres ? box_around(SphereColumnReader{{columns.columns}}, columns.count)
+                           : box_around(BoxColumnReader{{columns.columns}}, columns.count);
 }
 
 inline void stream(const void* from, std::size_t floats, float* to) {

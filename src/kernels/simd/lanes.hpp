@@ -5,14 +5,12 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using D = hn::ScalableTag<float>;
 using DU = hn::RebindToUnsigned<D>;
+using DI = hn::RebindToSigned<D>;
 using V = hn::Vec<D>;
 inline constexpr std::size_t lanes = hn::MaxLanes(D());
 
-inline constexpr std::uint64_t low_bits(std::size_t count) {
-    return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
-}
-
-// The fewest objects that fill whole vectors and whose bits fill whole bytes. Highway runs on little-endian machines.
+// A group is the fewest objects that fill whole vectors and whose bits fill whole bytes.
+// Highway runs on little-endian machines.
 using GroupBits = std::conditional_t<(lanes > 8), std::uint16_t, std::uint8_t>;
 inline constexpr std::size_t group_size = 8 * sizeof(GroupBits);
 inline constexpr std::size_t groups_in_run = run_size / group_size;
@@ -32,8 +30,9 @@ template <class Tag, class Mask>
 HWY_INLINE std::uint64_t bits_of(Tag tag, Mask mask) {
     std::array<std::uint8_t, 8> bytes;
     hn::StoreMaskBits(tag, mask, bytes.data());
-    if constexpr (hn::MaxLanes(Tag()) > 8) return bytes[0] | static_cast<std::uint64_t>(bytes[1]) << 8;
-    return bytes[0];
+    std::conditional_t<(hn::MaxLanes(Tag()) > 8), std::uint16_t, std::uint8_t> bits;
+    std::memcpy(&bits, bytes.data(), sizeof bits);
+    return bits;
 }
 
 template <class Tag>

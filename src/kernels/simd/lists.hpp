@@ -81,7 +81,10 @@ inline std::size_t list_indices(std::span<const Word> bits, std::uint32_t first,
 
 inline std::size_t list_ids(std::span<const Word> bits, const std::uint32_t* ids, std::uint32_t* list) {
     if (std::accumulate(bits.begin(), bits.end(), ~Word{0}, std::bit_and()) == ~Word{0}) {
-        std::copy_n(ids, bits.size() * run_size, list);
+        // With narrower vectors, the C library's copy is the quicker, since it aligns its stores.
+        if (lanes < 16) std::memmove(list, ids, bits.size() * run_size * sizeof *ids);
+        for (std::size_t i = 0; lanes == 16 && i < bits.size() * run_size; i += lanes)
+            hn::StoreU(hn::LoadU(DU(), ids + i), DU(), list + i);
         return bits.size() * run_size;
     }
     return list_groups(bits, 0, list,
@@ -101,7 +104,7 @@ inline void keep_layers(Strided<std::uint32_t> layers, std::uint32_t wanted, Wor
         Word unwanted = 0;
         if (layers.stride == sizeof(std::uint32_t) && first + run_size <= layers.count) {
             const auto* masks = reinterpret_cast<const std::uint32_t*>(layers.data) + first;
-            prefetch(masks, chunk_size * sizeof *masks, run_size * sizeof *masks);
+            prefetch(masks, 16 * run_size * sizeof *masks, run_size * sizeof *masks);
             FRUSTA_UNROLL
             for (std::size_t i = 0; i < run_size; i += lanes)
                 unwanted |=

@@ -207,5 +207,5 @@ private:
 
     const PlaneSet& planes_;
     std::size_t count_;
-    std::array<CornerColumns, max_planes> corners_;
+    std::array<CornerColumns, PlaneSet::capacity> corners_;
 };

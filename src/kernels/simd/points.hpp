@@ -8,13 +8,13 @@ HWY_INLINE void for_points(Strided<Vec3> points, Visit visit) {
     std::size_t first = 0;
     for (; first + lanes < points.count && points.stride >= sizeof(float); first += lanes) {
         structs.fetch(first + block_size);
-        const Quads quad = structs.quads(Run{first}, 0);
+        const Quads quad = structs.quads(From{first}, 0);
         visit(quad.a, quad.b, quad.c, first);
     }
     for (; first < points.count; first += lanes) {
         std::array<Sphere, lanes> copy;
         for (std::size_t i = 0; i < lanes; ++i) copy[i] = {points[std::min(first + i, points.count - 1)], 0};
-        const Quads quad = Structs{reinterpret_cast<const std::byte*>(copy.data()), sizeof(Sphere)}.quads(Run{0}, 0);
+        const Quads quad = Structs{reinterpret_cast<const std::byte*>(copy.data()), sizeof(Sphere)}.quads(From{0}, 0);
         visit(quad.a, quad.b, quad.c, first);
     }
 }

@@ -1,6 +1,7 @@
-// A reader turns one layout of bounds into lanes of spheres or boxes. It is told which objects by a Run or by Picks.
+// A reader turns one layout of bounds into lanes of spheres or boxes. It reads the objects From an index on,
+// or the Picks of a list.
 
-struct Run {
+struct From {
     std::size_t first;
 
     HWY_INLINE V load(const float* column) const { return hn::LoadU(D(), column + first); }
@@ -24,8 +25,8 @@ struct Structs {
             [&](std::size_t lane) { return data + picks.indices[lane] * stride + first_float * sizeof(float); });
     }
 
-    HWY_INLINE Quads quads(Run run, std::size_t first_float) const {
-        const std::byte* first = data + run.first * stride;
+    HWY_INLINE Quads quads(From from, std::size_t first_float) const {
+        const std::byte* first = data + from.first * stride;
 #if defined(__GNUC__)
         asm("" : "+r"(first)); // or GCC keeps a pointer for each lane, and steps them all in memory
 #endif
@@ -63,7 +64,7 @@ struct BoxStructs : Structs {
 #if HWY_TARGET == HWY_SCALAR
 
 struct PackedSpheres : SphereStructs {
-    HWY_INLINE SphereLanes<D> read_in_any_order(Run run) const { return read(run); }
+    HWY_INLINE SphereLanes<D> read_in_any_order(From from) const { return read(from); }
     static constexpr Word in_order(Word bits) { return bits; }
 };
 struct PackedBoxes : BoxStructs {};
@@ -72,8 +73,8 @@ struct PackedBoxes : BoxStructs {};
 
 struct PackedSpheres : SphereStructs {
     // Whole vectors are cheaper to load than blocks, and it is cheaper to reorder one result than four inputs.
-    HWY_INLINE SphereLanes<D> read_in_any_order(Run run) const {
-        const float* values = floats_at(data) + 4 * run.first;
+    HWY_INLINE SphereLanes<D> read_in_any_order(From from) const {
+        const float* values = floats_at(data) + 4 * from.first;
         const Quads quad = transposed(hn::LoadU(D(), values), hn::LoadU(D(), values + lanes),
                                       hn::LoadU(D(), values + 2 * lanes), hn::LoadU(D(), values + 3 * lanes));
         return {quad.a, quad.b, quad.c, quad.d};
@@ -106,8 +107,8 @@ struct PackedBoxes : BoxStructs {
     using BoxStructs::read;
 
     // Four boxes fill six blocks, each of which is loaded once.
-    HWY_INLINE BoxLanes<D> read(Run run) const {
-        const std::byte* boxes = data + run.first * sizeof(Box);
+    HWY_INLINE BoxLanes<D> read(From from) const {
+        const std::byte* boxes = data + from.first * sizeof(Box);
         std::array<V, 6> pairs; // two floats each of boxes 0 and 2, then of boxes 1 and 3
         FRUSTA_UNROLL
         for (std::size_t i = 0; i < 3; ++i) {
@@ -132,25 +133,25 @@ struct PackedBoxes : BoxStructs {
 
 #endif
 
-// A scene's movers: an array in pieces, none of which ends within a vector.
+// An array in blocks, none of which ends within a vector.
 template <class Packed>
 struct InBlocks {
     static constexpr bool spheres = Packed::spheres;
-    const Block* const* blocks;
+    const BlockBounds* const* blocks;
     std::size_t count;
 
-    HWY_INLINE Packed piece(std::size_t index) const {
-        const Block& block = *blocks[index / block_size];
+    HWY_INLINE Packed block_at(std::size_t index) const {
+        const BlockBounds& block = *blocks[index / block_size];
         return {{{reinterpret_cast<const std::byte*>(block.values.data()), spheres ? sizeof(Sphere) : sizeof(Box)}}};
     }
 
-    HWY_INLINE auto read(Run run) const { return piece(run.first).read(Run{run.first % block_size}); }
-    HWY_INLINE auto read_in_any_order(Run run) const {
-        return piece(run.first).read_in_any_order(Run{run.first % block_size});
+    HWY_INLINE auto read(From from) const { return block_at(from.first).read(From{from.first % block_size}); }
+    HWY_INLINE auto read_in_any_order(From from) const {
+        return block_at(from.first).read_in_any_order(From{from.first % block_size});
     }
 
     HWY_INLINE void fetch(std::size_t first) const {
-        if (first < count) piece(first).fetch(first % block_size);
+        if (first < count) block_at(first).fetch(first % block_size);
     }
 };
 

@@ -6,7 +6,7 @@ HWY_NOINLINE Word test_any_spheres(const PlaneSet& planes, ColumnBlock block, st
     const SphereTest test(planes);
     Word outside = 0;
     for (std::size_t i = 0; i < count; i += lanes) {
-        SphereLanes<D> sphere = reader.read(Run{i});
+        SphereLanes<D> sphere = reader.read(From{i});
         if (planes.slack != 0) sphere.grow(planes.slack);
         outside |= test.outside(sphere) << i;
     }
@@ -17,7 +17,7 @@ HWY_NOINLINE Word test_any_boxes(const PlaneSet& planes, ColumnBlock block, std:
     const BoxColumnReader reader = {{block.pointers()}};
     Word empty = 0;
     for (std::size_t i = 0; i < count; i += lanes) {
-        BoxLanes<D> box = reader.read(Run{i});
+        BoxLanes<D> box = reader.read(From{i});
         bool ordinary = box.are_ordinary(box.longest_side_bits());
         if (!ordinary) {
             const auto is_empty = box.is_empty();
@@ -47,10 +47,10 @@ template <class Reader>
 HWY_NOINLINE void scan_spheres(const PlaneSet& planes, const Reader& given, const ScanOrder& order, Word* bits) {
     const Reader reader = given; // a copy that the stores cannot change
     const SphereTest test(planes);
-    constexpr bool reorders = requires { reader.read_in_any_order(Run{}); };
+    constexpr bool reorders = requires { reader.read_in_any_order(From{}); };
     order.for_runs(bits, [&](const RunPlaces& run) HWY_ATTR {
         Word outside = 0;
-        run.for_vectors(reader, [&](Run vector, std::size_t i) HWY_ATTR {
+        run.for_vectors(reader, [&](From vector, std::size_t i) HWY_ATTR {
             if constexpr (reorders) {
                 outside |= test.outside(reader.read_in_any_order(vector)) << i;
             } else {
@@ -74,7 +74,7 @@ HWY_NOINLINE void scan_boxes(const PlaneSet& planes, const Reader& given, const 
     });
     order.for_runs(bits, [&](const RunPlaces& run) HWY_ATTR {
         auto longest = hn::Zero(DU());
-        run.for_vectors(reader, [&](Run vector, std::size_t i) HWY_ATTR {
+        run.for_vectors(reader, [&](From vector, std::size_t i) HWY_ATTR {
             const BoxLanes<D> box = reader.read(vector);
             longest = hn::Max(longest, box.longest_side_bits());
             if constexpr (!in_place) block.store(box, i);
@@ -125,21 +125,22 @@ inline void scan(const PlaneSet& planes, const Bounds& bounds, std::size_t first
     });
 }
 
-inline void scan_movers(const PlaneSet& planes, const MoverBlocks& movers, std::size_t first, std::size_t count,
+inline void scan_blocks(const PlaneSet& planes, const BlockArray& array, std::size_t first, std::size_t count,
                         Word* bits) {
     if (planes.slack != 0 || count < run_size) {
         for (std::size_t done = 0; done < count; done += block_size)
-            scan(planes, movers.bounds_of((first + done) / block_size), 0,
+            scan(planes, array.bounds_of_block((first + done) / block_size), 0,
                  std::min<std::size_t>(block_size, count - done), bits + done / run_size);
         return;
     }
     // Blocks can be read to their ends.
     const std::size_t words = words_for(count);
-    const ScanOrder order(first, words * run_size, movers.count / block_size * sizeof(Block) >= larger_than_cache);
-    if (movers.spheres) {
-        scan_with(planes, InBlocks<PackedSpheres>{movers.blocks, movers.count}, order, bits);
+    const ScanOrder order(first, words * run_size,
+                          array.count * (sizeof(Box) + sizeof(std::uint32_t)) >= larger_than_cache);
+    if (array.spheres) {
+        scan_with(planes, InBlocks<PackedSpheres>{array.blocks, array.count}, order, bits);
     } else {
-        scan_with(planes, InBlocks<PackedBoxes>{movers.blocks, movers.count}, order, bits);
+        scan_with(planes, InBlocks<PackedBoxes>{array.blocks, array.count}, order, bits);
     }
     bits[words - 1] &= low_bits(count - (words - 1) * run_size);
 }

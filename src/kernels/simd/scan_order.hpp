@@ -1,9 +1,9 @@
 // The order in which a scan reads its bounds.
 
-// Memory delivers several streams at once faster than one. So each run of an array that is larger than the cache takes
-// a group from each of several places, and its bits are dealt back to where they belong.
+// Memory delivers several streams at once faster than one. So in an array that is larger than the cache, each run
+// takes one group from each of several places, and the groups' bits are then stored where they belong.
 inline constexpr std::size_t stream_count = groups_in_run;
-// The processor is slow to notice a stream, so shorter ones lose.
+// The processor takes a while to detect a stream, so shorter ones are slower than one.
 inline constexpr std::size_t least_stream_length = 256;
 // Enough objects ahead for memory to answer in time.
 inline constexpr std::size_t prefetch_distance = 256;
@@ -22,7 +22,7 @@ struct RunPlaces {
             for (std::size_t part = 0; part < group_size; part += lanes) {
                 // The processor follows columns well by itself.
                 if constexpr (!requires { reader.columns; }) reader.fetch(group + part + ahead);
-                visit(Run{group + part}, i + part);
+                visit(From{group + part}, i + part);
             }
         }
     }

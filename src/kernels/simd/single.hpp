@@ -30,13 +30,15 @@ HWY_INLINE bool test_round(const PlaneSet& planes, const SphereLanes<Few>& spher
     });
 }
 
-HWY_INLINE SphereLanes<Few> in_every_lane(Vec3 center, float radius) {
-    return {hn::Set(Few(), center.x), hn::Set(Few(), center.y), hn::Set(Few(), center.z), hn::Set(Few(), radius)};
+template <class Tag>
+HWY_INLINE SphereLanes<Tag> in_every_lane(Tag tag, const Sphere& sphere) {
+    const auto& [center, radius] = sphere;
+    return {hn::Set(tag, center.x), hn::Set(tag, center.y), hn::Set(tag, center.z), hn::Set(tag, radius)};
 }
 
 template <Part Inside>
 bool test_sphere(const PlaneSet& planes, const Sphere& given) {
-    auto sphere = in_every_lane(given.center, given.radius);
+    auto sphere = in_every_lane(Few(), given);
     if (HWY_UNLIKELY(has_slack(planes))) sphere.grow(planes.slack);
     return test_round<Inside>(planes, sphere,
                               [](const PlaneLanes<Few>& /*plane*/, hn::Vec<Few> value) HWY_ATTR { return value; });
@@ -47,7 +49,8 @@ template <Part Inside>
 bool test_oriented(const PlaneSet& planes, const OrientedBox& box) {
     float size = 0;
     for (const Vec3& axis : box.half_axes) size += std::abs(axis.x) + std::abs(axis.y) + std::abs(axis.z);
-    auto sphere = in_every_lane(box.center, (16 * static_cast<float>(float_error) + planes.slack) * size);
+    auto sphere =
+        in_every_lane(Few(), Sphere{box.center, (16 * static_cast<float>(float_error) + planes.slack) * size});
     if (HWY_UNLIKELY(has_slack(planes))) sphere.grow(planes.slack);
     return test_round<Inside>(planes, sphere, [&box](PlaneLanes<Few> plane, hn::Vec<Few> value) HWY_ATTR {
         plane.offset = hn::Zero(Few());
@@ -70,14 +73,15 @@ HWY_INLINE bool test_ordinary_box(const PlaneSet& planes, const BoxLanes<Few>& b
     });
 }
 
-HWY_INLINE BoxLanes<Few> in_every_lane(const Box& box) {
-    return {{hn::Set(Few(), box.min.x), hn::Set(Few(), box.min.y), hn::Set(Few(), box.min.z), hn::Set(Few(), box.max.x),
-             hn::Set(Few(), box.max.y), hn::Set(Few(), box.max.z)}};
+template <class Tag>
+HWY_INLINE BoxLanes<Tag> in_every_lane(Tag tag, const Box& box) {
+    return {{hn::Set(tag, box.min.x), hn::Set(tag, box.min.y), hn::Set(tag, box.min.z), hn::Set(tag, box.max.x),
+             hn::Set(tag, box.max.y), hn::Set(tag, box.max.z)}};
 }
 
 template <Part Inside>
 HWY_NOINLINE bool test_any_box(const PlaneSet& planes, const Box& given) {
-    auto box = in_every_lane(given);
+    auto box = in_every_lane(Few(), given);
     if (hn::AllTrue(Few(), box.is_empty()) || (Inside == Part::all && has_nan(given))) return false;
     box.tidy();
     if (has_slack(planes)) box.grow(planes.slack);
@@ -86,7 +90,7 @@ HWY_NOINLINE bool test_any_box(const PlaneSet& planes, const Box& given) {
 
 HWY_INLINE bool is_ordinary(const Box& box) {
 #if HWY_TARGET == HWY_SCALAR
-    return BoxLanes<Few>::are_ordinary(in_every_lane(box).longest_side_bits());
+    return BoxLanes<Few>::are_ordinary(in_every_lane(Few(), box).longest_side_bits());
 #else
     // All three sides in one subtraction. The first lane is min.z less itself.
     const hn::Full128<float> four;
@@ -101,5 +105,5 @@ HWY_INLINE bool is_ordinary(const Box& box) {
 template <Part Inside>
 bool test_box(const PlaneSet& planes, const Box& box) {
     if (HWY_UNLIKELY(!is_ordinary(box) || has_slack(planes))) return test_any_box<Inside>(planes, box);
-    return test_ordinary_box<Inside>(planes, in_every_lane(box));
+    return test_ordinary_box<Inside>(planes, in_every_lane(Few(), box));
 }

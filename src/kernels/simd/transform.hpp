@@ -33,8 +33,12 @@ Box transform_box(const Box& box, const Scalar* matrix) {
             high = hn::Add(high, hn::Max(from, to));
             terms = hn::Add(terms, hn::Add(hn::Abs(from), hn::Abs(to)));
         }
-        // Both sides share one error, which would lose the near side of a huge box.
-        if (HWY_UNLIKELY(!hn::AllTrue(rows, hn::Lt(terms, hn::Set(rows, 1e9))))) return transform_any_box(box, matrix);
+        // Both sides share one error, which would lose the near side of a huge box. The last row has to give 1.
+        static constexpr std::array<double, 4> most_terms = {1e9, 1e9, 1e9, 1};
+        static constexpr std::array<double, 4> least_low = {-2e9, -2e9, -2e9, 1};
+        const auto ordinary =
+            hn::And(hn::Le(terms, hn::LoadU(rows, &most_terms[row])), hn::Ge(low, hn::LoadU(rows, &least_low[row])));
+        if (HWY_UNLIKELY(!hn::AllTrue(rows, ordinary))) return transform_any_box(box, matrix);
         const auto error = hn::MulAdd(hn::Set(rows, double_error), terms, hn::Set(rows, rounding_room(0)));
         const auto room = [&](auto end)
                               HWY_ATTR { return hn::MulAdd(hn::Set(rows, rounding_share), hn::Abs(end), error); };

@@ -29,7 +29,7 @@ if grep -E 'detail|::c::|hwy' exported || grep -vE '^frusta(_|::)' exported; the
 while read -r name; do
     grep -qrw -e "${name##*[:~]}" moved/include || fail "$name is exported, but in no header."
 done <exported
-diff <(grep '^frusta_' exported) <(grep -oP '^FRUSTA_API .*?\Kfrusta_\w+(?=\()' moved/include/frusta/frusta.h | sort)
+diff <(grep '^frusta_' exported) <(grep -ohP '^FRUSTA_API .*?\Kfrusta_\w+(?=\()' moved/include/frusta/*.h | sort)
 IFS=';' read -ra objects <<<"$test_objects"
 c++ "${objects[@]}" "$library" "-Wl,-rpath,${library%/*}" -lgtest_main -lgtest -o library_tests
 ./library_tests --gtest_brief=1

@@ -183,6 +183,7 @@ struct PackedView {
     float slack;
     std::uint32_t layers;
     std::uint32_t user;
+    Sphere range;
 };
 
 PackedView pack(const Frustum& frustum, std::uint32_t layers = all_layers);

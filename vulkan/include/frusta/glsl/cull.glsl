@@ -52,6 +52,8 @@ float frusta_share(float share, vec3 v) {
 
 FrustaBox frusta_whole_world() { return FrustaBox(vec3(-frusta_largest), vec3(frusta_largest)); }
 
+vec4 frusta_endless_sphere() { return uintBitsToFloat(uvec4(frusta_infinity_bits)); }
+
 // Box::empty().
 bool frusta_is_empty(FrustaBox box) {
     return floatBitsToUint(box.low) == uvec3(frusta_infinity_bits) &&
@@ -78,6 +80,16 @@ bool frusta_is_outside(vec4 plane, vec3 center, float reach) {
     return frusta_sum(vec3(plane), center, plane.w) > reach;
 }
 
+// Takes half the distance from the lamp along each axis, and half the radius of a sphere there.
+bool frusta_is_out_of_range(uint view, vec3 half_gap, float half_radius) {
+    vec3 gap = min(half_gap, vec3(1e18f));
+    float reach = min(0.5f * frusta_views[view].range.w + half_radius, 1e19f);
+    return (1.0f - 2.0f * frusta_rounding) * frusta_sum(gap, gap, 0.0f) > reach * reach + frusta_underflow;
+}
+
+bool frusta_has_range(uint view) { return frusta_views[view].range.w > 0.0f; }
+vec3 frusta_half_of_lamp(uint view) { return 0.5f * vec3(frusta_views[view].range); }
+
 // False only if the sphere is surely out of view.
 bool frusta_intersects(uint view, vec4 sphere) {
     vec3 center = vec3(sphere);
@@ -97,6 +109,9 @@ bool frusta_intersects(uint view, vec4 sphere) {
         outside = frusta_is_outside(frusta_views[view].planes[i], center, reach) || outside;
     for (uint i = frusta_usual_planes; frusta_has_plane(view, i); ++i)
         outside = frusta_is_outside(frusta_views[view].planes[i], center, reach) || outside;
+    if (frusta_has_range(view))
+        outside = frusta_is_out_of_range(view, abs(0.5f * center - frusta_half_of_lamp(view)), 0.5f * abs(sphere.w)) ||
+                  outside;
     return !outside;
 }
 
@@ -121,6 +136,10 @@ bool frusta_is_outside_any(uint view, FrustaBox halved) {
         outside = frusta_is_outside(frusta_views[view].planes[i], halved) || outside;
     for (uint i = frusta_usual_planes; frusta_has_plane(view, i); ++i)
         outside = frusta_is_outside(frusta_views[view].planes[i], halved) || outside;
+    if (frusta_has_range(view)) {
+        vec3 lamp = frusta_half_of_lamp(view);
+        outside = frusta_is_out_of_range(view, max(max(halved.low - lamp, lamp - halved.high), 0.0f), 0.0f) || outside;
+    }
     return outside;
 }
 
@@ -154,7 +173,7 @@ vec3 frusta_apply(mat4x3 world, vec3 p) {
 
 // A sphere that holds the transformed one, under any affine matrix.
 vec4 frusta_transformed(vec4 sphere, mat4x3 world) {
-    if (!frusta_can_transform(frusta_size(sphere), world)) return uintBitsToFloat(uvec4(frusta_infinity_bits));
+    if (!frusta_can_transform(frusta_size(sphere), world)) return frusta_endless_sphere();
 
     // Gershgorin's bound on the greatest stretch.
     float xy = abs(frusta_sum(world[0], world[1], 0.0f));
@@ -186,6 +205,41 @@ FrustaBox frusta_transformed(FrustaBox box, mat4x3 world) {
     precise vec3 low = middle - reach;
     precise vec3 high = middle + reach;
     return FrustaBox(low, high);
+}
+
+vec4 frusta_last_row(mat4 world) { return vec4(world[0].w, world[1].w, world[2].w, world[3].w); }
+
+bool frusta_is_affine(mat4 world) {
+    vec4 last = frusta_last_row(world);
+    return frusta_size(vec3(last)) == 0u && floatBitsToUint(last.w) == floatBitsToUint(1.0f);
+}
+
+// Dividing by w moves a point by at most this share of its distance from the origin, if the share is under a half.
+// `local_size` is frusta_size() of a bound that frusta_can_transform().
+float frusta_projective_growth(uint local_size, mat4 world) {
+    vec4 last = frusta_last_row(world);
+    if (frusta_size(last) >= floatBitsToUint(2.0f)) return 1.0f;
+    vec3 size = vec3(2.0f * uintBitsToFloat(local_size) + frusta_underflow);
+    return 2.0f * min(frusta_sum(abs(vec3(last)) + frusta_underflow, size, abs(last.w - 1.0f)), 1.0f) + frusta_rounding;
+}
+
+// The same under any matrix. If the last row is far from 0, 0, 0, 1, the result is always kept.
+vec4 frusta_transformed(vec4 sphere, mat4 world) {
+    vec4 moved = frusta_transformed(sphere, mat4x3(world));
+    if (frusta_is_affine(world) || frusta_size(moved) >= frusta_infinity_bits) return moved;
+    float growth = frusta_projective_growth(frusta_size(sphere), world);
+    if (growth >= 0.5f) return frusta_endless_sphere();
+    precise float radius = (1.0f + growth) * moved.w + frusta_share(growth, vec3(moved));
+    return vec4(vec3(moved), radius);
+}
+
+FrustaBox frusta_transformed(FrustaBox box, mat4 world) {
+    FrustaBox moved = frusta_transformed(box, mat4x3(world));
+    if (frusta_is_affine(world) || !frusta_can_transform(frusta_size(box), mat4x3(world))) return moved;
+    float growth = frusta_projective_growth(frusta_size(box), world);
+    if (growth >= 0.5f) return frusta_whole_world();
+    precise vec3 room = growth * max(abs(moved.low), abs(moved.high));
+    return FrustaBox(moved.low - room, moved.high + room);
 }
 
 #endif

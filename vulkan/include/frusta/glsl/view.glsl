@@ -1,4 +1,4 @@
-// A view as frusta::vulkan::pack() writes it. It is 528 bytes under std140 and std430 alike.
+// A view as frusta::vulkan::pack() writes it. It is 544 bytes under std140 and std430 alike.
 #ifndef FRUSTA_VIEW_GLSL
 #define FRUSTA_VIEW_GLSL
 
@@ -8,6 +8,7 @@ struct FrustaView {
     float slack;
     uint layers;
     uint user; // The tests do not read it.
+    vec4 range; // The sphere that a lamp reaches, under 1e17 in size. Its radius is 0 if there is none.
 };
 
 #endif
