@@ -7,6 +7,7 @@ add_library(frusta
   c/explain.cpp
   c/frustum.cpp
   c/library.cpp
+  c/occlusion.cpp
   c/scene.cpp
   c/single.cpp
   c/tracker.cpp
@@ -19,6 +20,8 @@ add_library(frusta
   cull/results.cpp
   cull/stages.cpp
   cull/tracker.cpp
+  depth/layers.cpp
+  depth/screen.cpp
   frustum/camera.cpp
   frustum/casters.cpp
   frustum/data.cpp
@@ -33,7 +36,20 @@ add_library(frusta
   geometry/hull.cpp
   geometry/margin.cpp
   kernels/dispatch.cpp
+  kernels/drawing.cpp
   kernels/kernels.cpp
+  occlusion/mesh.cpp
+  occlusion/occluders.cpp
+  occlusion/occlusion.cpp
+  occlusion/outline.cpp
+  occlusion/painter.cpp
+  occlusion/patch_choice.cpp
+  occlusion/patches.cpp
+  occlusion/projected_mesh.cpp
+  occlusion/rasterizer.cpp
+  occlusion/seams.cpp
+  occlusion/search.cpp
+  occlusion/topology.cpp
   scene/cull.cpp
   scene/edit.cpp
   scene/inspect.cpp

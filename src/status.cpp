@@ -16,6 +16,9 @@ const char* describe(Status status) {
     case Status::no_viewport_height: return "a rule needs sizes in pixels, and the view has no viewport_height";
     case Status::no_eye: return "a rule needs distances or sizes, and the view does not know its eye or its lens";
     case Status::too_many_thresholds: return "there are more than 254 thresholds for levels of detail";
+    case Status::occlusion_not_drawn: return "the occlusion was drawn for another eye, or never";
+    case Status::bad_index: return "a triangle names a vertex that does not exist";
+    case Status::too_many_triangles: return "there are more than 2^26 triangles";
     }
     return "unknown status";
 }

@@ -1,4 +1,12 @@
-add_library(frusta_test_support STATIC support/cameras.cpp support/chains.cpp support/paths.cpp support/reference.cpp support/scene_model.cpp)
+add_library(frusta_test_support STATIC
+  support/cameras.cpp
+  support/chains.cpp
+  support/occlusion_trial.cpp
+  support/paths.cpp
+  support/ray_caster.cpp
+  support/reference.cpp
+  support/scene_model.cpp
+)
 frusta_target_defaults(frusta_test_support)
 target_include_directories(frusta_test_support PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/src)
 find_package(Threads REQUIRED)

@@ -9,6 +9,7 @@ frusta_needs("the command-line tool" CLI11_FOUND draco_FOUND fmt_FOUND glm_FOUND
   nlohmann_json_FOUND simdjson_FOUND uriparser_FOUND modp_FOUND)
 
 add_library(frusta_model STATIC
+  model/culler.cpp
   model/generated.cpp
   model/model.cpp
   model/text.cpp
@@ -27,6 +28,7 @@ add_library(frusta_gltf STATIC
   gltf/document.cpp
   gltf/draco.cpp
   gltf/files.cpp
+  gltf/material.cpp
   gltf/meshes.cpp
   gltf/placement.cpp
   gltf/reader.cpp

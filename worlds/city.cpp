@@ -183,11 +183,25 @@ DVec3 unit(DVec3 v) {
     return {v.x / length, v.y / length, v.z / length};
 }
 
+double radius_of(std::size_t objects) { return 30 + 4.5 * std::sqrt(static_cast<double>(objects)); }
+
+Camera camera_on_foot(std::size_t objects) {
+    const double radius = radius_of(objects);
+    const auto street_near = [](double position) { return block_pitch * (std::floor(position / block_pitch) + 0.5); };
+    return {{street_near(-0.2 * radius) + 2, 1.8, street_near(0.025 * radius)},
+            unit({1, 0.19, -0.12}),
+            {0, 1, 0},
+            0.9,
+            16.0 / 9,
+            0.1,
+            radius};
+}
+
 // Looks over the roofs at the centre, with the far plane where a tenth of the boxes lie before it.
 Camera camera_over(const std::vector<Box>& boxes) {
     constexpr double half_height = 0.4; // of the screen, at a depth of 1
     constexpr double aspect = 16.0 / 9;
-    const double radius = 30 + 4.5 * std::sqrt(static_cast<double>(boxes.size()));
+    const double radius = radius_of(boxes.size());
     const DVec3 eye = {0.17 * radius, 15 + 0.055 * radius, 0.22 * radius};
     const DVec3 forward = unit({-0.53, -0.21, -0.85});
     const DVec3 right = unit({-forward.z, 0, forward.x});
@@ -222,6 +236,7 @@ City city(std::size_t objects, std::uint64_t seed) {
         builder.block(column, row);
     }
     result.camera = camera_over(result.boxes);
+    result.on_foot = camera_on_foot(objects);
     return result;
 }
 

@@ -28,6 +28,7 @@ struct City {
     std::vector<Box> boxes;  ///< Block by block, from the centre outwards.
     std::vector<Kind> kinds; ///< One for each box.
     Camera camera;           ///< Keeps about a tenth of the boxes.
+    Camera on_foot;          ///< Stands in a street, and looks along it at the centre.
 };
 
 /// Exactly `objects` boxes. A million of them are about 9 km across.

@@ -8,7 +8,7 @@ frusta_needs("the benchmarks" BULLET_FOUND fmt_FOUND TBB_FOUND CGLM_INCLUDE_DIR 
 
 add_executable(frusta_bench
   arrays.cpp awkward.cpp bullet.cpp c_interface.cpp chart.cpp frames.cpp
-  harness.cpp limits.cpp main.cpp peers.cpp scenes.cpp survey.cpp)
+  harness.cpp limits.cpp main.cpp occlusion.cpp peers.cpp scenes.cpp survey.cpp)
 frusta_target_defaults(frusta_bench)
 target_include_directories(frusta_bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS} ${CGLM_INCLUDE_DIR} ${FILAMENT_INCLUDE_DIR})
 target_link_libraries(frusta_bench PRIVATE frusta_worlds fmt::fmt TBB::tbb ${BULLET_LIBRARIES} ${FILAMENT_LIBRARY})

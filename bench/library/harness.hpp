@@ -58,6 +58,7 @@ void scenes();
 void scene_sizes();
 void awkward_scenes();
 void frames();
+void occlusion();
 void survey();
 
 } // namespace frusta::bench

@@ -14,15 +14,16 @@ struct Table {
     void (*print)();
 };
 
-constexpr std::array<Table, 9> tables = {{{"limits", bench::limits},
-                                          {"arrays", bench::arrays},
-                                          {"single", bench::instances_and_single_tests},
-                                          {"c", bench::c_interface},
-                                          {"scenes", bench::scenes},
-                                          {"sizes", bench::scene_sizes},
-                                          {"awkward", bench::awkward_scenes},
-                                          {"frames", bench::frames},
-                                          {"survey", bench::survey}}};
+constexpr std::array<Table, 10> tables = {{{"limits", bench::limits},
+                                           {"arrays", bench::arrays},
+                                           {"single", bench::instances_and_single_tests},
+                                           {"c", bench::c_interface},
+                                           {"scenes", bench::scenes},
+                                           {"sizes", bench::scene_sizes},
+                                           {"awkward", bench::awkward_scenes},
+                                           {"frames", bench::frames},
+                                           {"occlusion", bench::occlusion},
+                                           {"survey", bench::survey}}};
 
 std::string processor() {
     std::ifstream info("/proc/cpuinfo");
@@ -45,13 +46,13 @@ int main(int argc, char** argv) {
         } else if (argument.ends_with(".svg")) {
             chart_path = argument;
         } else if (set == all_instruction_sets.end() || !use_instruction_set(*set)) {
-            fmt::print(
-                stderr,
-                "{} is not a table, an instruction set of this machine or a chart's name.\n"
-                "usage: frusta_bench [limits] [arrays] [single] [c] [scenes] [sizes] [awkward] [frames] [survey] "
-                "[AVX2|SSE4|portable] "
-                "[CHART.svg]\n",
-                argument);
+            fmt::print(stderr,
+                       "{} is not a table, an instruction set of this machine or a chart's name.\n"
+                       "usage: frusta_bench [limits] [arrays] [single] [c] [scenes] [sizes] [awkward] [frames] "
+                       "[occlusion] [survey] "
+                       "[AVX2|SSE4|portable] "
+                       "[CHART.svg]\n",
+                       argument);
             return 2;
         }
     }

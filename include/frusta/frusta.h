@@ -32,6 +32,9 @@ typedef enum frusta_status {
     FRUSTA_NO_VIEWPORT_HEIGHT,
     FRUSTA_NO_EYE,
     FRUSTA_TOO_MANY_THRESHOLDS,
+    FRUSTA_OCCLUSION_NOT_DRAWN,
+    FRUSTA_BAD_INDEX,
+    FRUSTA_TOO_MANY_TRIANGLES,
     FRUSTA_OUT_OF_MEMORY = 100,
     FRUSTA_BAD_ARGUMENT /* A needed pointer is null, a value is none of its enum's, or `reserved` is not 0. */
 } frusta_status;
@@ -174,7 +177,7 @@ FRUSTA_API frusta_status frusta_skin_pose(frusta_box* out, const frusta_skin* sk
 
 /* A value that owns nothing: copy it, or drop it. One that is all zeros, or whose making failed, keeps everything. */
 typedef struct frusta_frustum {
-    double opaque[640];
+    double opaque[768];
 } frusta_frustum;
 
 /* The clip-space depth range. Neither is 0, since a wrong guess is silent. */
@@ -319,6 +322,8 @@ typedef struct frusta_bounds {
     uint64_t reserved[4];
 } frusta_bounds;
 
+typedef struct frusta_occlusion frusta_occlusion;
+
 /* What else to leave out, as in <frusta/view.hpp>. A rule that is 0 is off. */
 typedef struct frusta_rules {
     uint32_t layers;       /* Keeps the objects that share a bit with it. */
@@ -335,7 +340,9 @@ typedef struct frusta_rules {
     float lod_hysteresis; /* A level stays until the size is this fraction past the threshold. */
     uint32_t lod_id_mask; /* In a scene, an object's level is lod_levels[id & lod_id_mask]. */
 
-    uint64_t reserved[8];
+    const frusta_occlusion* occlusion; /* Drops what it hides. It has to be drawn for this view's eyes. */
+
+    uint64_t reserved[7];
 } frusta_rules;
 
 typedef struct frusta_view {
@@ -377,7 +384,8 @@ typedef enum frusta_reason {
     FRUSTA_TOO_SMALL,
     FRUSTA_OFF_CORNER,
     FRUSTA_OUT_OF_RANGE,
-    FRUSTA_EMPTY_VIEW
+    FRUSTA_EMPTY_VIEW,
+    FRUSTA_HIDDEN
 } frusta_reason;
 
 /* Why a bound was culled, as in <frusta/view.hpp>. */
@@ -478,6 +486,75 @@ FRUSTA_API frusta_status frusta_scene_cull(const frusta_scene* scene, const frus
                                            frusta_list* visible);
 FRUSTA_API frusta_status frusta_scene_cull_views(const frusta_scene* scene, const frusta_view* views, size_t view_count,
                                                  frusta_output* output, const frusta_parallel* parallel);
+
+/* ---- Occlusion, as in <frusta/occlusion.hpp>. After an error, a call that creates something leaves *out null. ---- */
+
+typedef struct frusta_occluder_mesh frusta_occluder_mesh;
+
+/* A triangle a, b, c has its front on the side that cross(b - a, c - a) points to, in the mesh's own space. */
+typedef enum frusta_faces { FRUSTA_FRONT_FACES, FRUSTA_BOTH_FACES } frusta_faces;
+
+/* Prepares opaque triangles, with three indices for each. Each position is three floats. It copies what it needs. */
+FRUSTA_API frusta_status frusta_occluder_mesh_create(frusta_occluder_mesh** out, const void* positions,
+                                                     size_t position_count, size_t stride, const uint32_t* indices,
+                                                     size_t index_count, frusta_faces faces,
+                                                     const frusta_allocator* allocator);
+FRUSTA_API void frusta_occluder_mesh_destroy(frusta_occluder_mesh* mesh);
+
+/* The things that hide others. Any number of threads may draw them at once while none edits them. */
+typedef struct frusta_occluders frusta_occluders;
+
+FRUSTA_API frusta_status frusta_occluders_create(frusta_occluders** out, const frusta_allocator* allocator);
+FRUSTA_API void frusta_occluders_destroy(frusta_occluders* occluders);
+/* The caller keeps the mesh alive while the occluder is in use. A null matrix is the identity. */
+FRUSTA_API frusta_status frusta_occluders_add_mesh(frusta_occluders* occluders, const frusta_occluder_mesh* mesh,
+                                                   const float world[16], frusta_handle* out);
+/* A box that is opaque all through. */
+FRUSTA_API frusta_status frusta_occluders_add_box(frusta_occluders* occluders, const frusta_box* box,
+                                                  frusta_handle* out);
+/* A matrix places the mesh or the box that was last given. */
+FRUSTA_API frusta_status frusta_occluders_move(frusta_occluders* occluders, frusta_handle handle,
+                                               const float world[16]);
+FRUSTA_API frusta_status frusta_occluders_move_box(frusta_occluders* occluders, frusta_handle handle,
+                                                   const frusta_box* box);
+FRUSTA_API frusta_status frusta_occluders_remove(frusta_occluders* occluders, frusta_handle handle);
+FRUSTA_API frusta_status frusta_occluders_clear(frusta_occluders* occluders);
+FRUSTA_API bool frusta_occluders_contains(const frusta_occluders* occluders, frusta_handle handle);
+FRUSTA_API size_t frusta_occluders_size(const frusta_occluders* occluders);
+
+/* What the occluders hide in one view. Keep it between frames, and name it in that view's rules. */
+FRUSTA_API frusta_status frusta_occlusion_create(frusta_occlusion** out, const frusta_allocator* allocator);
+FRUSTA_API void frusta_occlusion_destroy(frusta_occlusion* occlusion);
+
+/* A member that is 0 has its default. */
+typedef struct frusta_occlusion_options {
+    uint32_t width, height; /* In cells. */
+    size_t budget;          /* Bounds the work of drawing. Spending less only hides less. */
+    size_t objects;         /* About how many are culled with it. */
+
+    uint64_t reserved[4];
+} frusta_occlusion_options;
+
+FRUSTA_API frusta_status frusta_occlusion_set_options(frusta_occlusion* occlusion,
+                                                      const frusta_occlusion_options* options);
+/* Replaces what was drawn. After an error, nothing visible is hidden. */
+FRUSTA_API frusta_status frusta_occlusion_draw(frusta_occlusion* occlusion, const frusta_frustum* view,
+                                               const frusta_occluders* occluders);
+/* For the view that was drawn. False for a bound outside it. */
+FRUSTA_API bool frusta_occlusion_hides_sphere(const frusta_occlusion* occlusion, const frusta_sphere* sphere);
+FRUSTA_API bool frusta_occlusion_hides_box(const frusta_occlusion* occlusion, const frusta_box* box);
+
+typedef struct frusta_occlusion_stats {
+    size_t occluders; /* How many were drawn. */
+    size_t work;      /* In the units of the budget. */
+    uint32_t width, height;
+
+    uint64_t reserved[4];
+} frusta_occlusion_stats;
+
+FRUSTA_API frusta_status frusta_occlusion_get_stats(frusta_occlusion_stats* out, const frusta_occlusion* occlusion);
+/* For debugging: the depth beyond which each cell is hidden, row by row from the bottom of clip space. */
+FRUSTA_API frusta_status frusta_occlusion_read_depths(const frusta_occlusion* occlusion, float* depths, size_t count);
 
 #ifdef __cplusplus
 }

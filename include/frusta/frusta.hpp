@@ -14,6 +14,7 @@
 #include "frusta/index_list.hpp"
 #include "frusta/instruction_set.hpp"
 #include "frusta/matrix.hpp"
+#include "frusta/occlusion.hpp"
 #include "frusta/parallel.hpp"
 #include "frusta/scene.hpp"
 #include "frusta/shapes.hpp"

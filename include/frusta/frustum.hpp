@@ -164,7 +164,7 @@ public:
 private:
     friend struct detail::FrustumData;
 
-    alignas(double) std::array<std::byte, 4608> storage_;
+    alignas(double) std::array<std::byte, 5512> storage_;
 };
 
 } // namespace frusta

@@ -39,9 +39,8 @@ struct EditResult {
 
 struct SceneStats {
     std::size_t resting = 0; ///< Objects in the tree.
-    std::size_t moving =
-        0;                 ///< Objects that every cull scans: those that moved or were added lately, or are not finite.
-    std::size_t bytes = 0; ///< All the memory that the scene holds.
+    std::size_t moving = 0;  ///< Objects that moved or were added lately, or are not finite.
+    std::size_t bytes = 0;   ///< All the memory that the scene holds.
 };
 
 /// Results are right after every edit. Any number of threads may call const members at once.

@@ -17,6 +17,9 @@ enum class Status {
     no_viewport_height,  ///< A rule needs sizes in pixels, and the view has no `viewport_height`.
     no_eye,              ///< A rule needs distances or sizes, and the view does not know its eye or its lens.
     too_many_thresholds, ///< More than max_thresholds.
+    occlusion_not_drawn, ///< The view's Occlusion was drawn for another eye, or never.
+    bad_index,           ///< A triangle names a vertex that does not exist.
+    too_many_triangles,  ///< More than max_occluder_triangles.
 };
 
 /// A short English phrase, in static storage.

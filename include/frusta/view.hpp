@@ -12,6 +12,8 @@
 
 namespace frusta {
 
+class Occlusion;
+
 inline constexpr std::uint32_t all_layers = 0xffffffff;
 inline constexpr std::size_t max_thresholds = 254;
 
@@ -39,6 +41,7 @@ struct Rules {
     float viewport_height = 0;         ///< In pixels. min_pixels and lod need it.
     float min_pixels = 0;              ///< Drops what is smaller across than this.
     LevelOfDetail lod = {};
+    const Occlusion* occlusion = nullptr; ///< Drops what it hides. It has to be drawn for this view's eyes.
 };
 
 struct View {
@@ -48,7 +51,19 @@ struct View {
 
 /// Why a bound was culled.
 struct Verdict {
-    enum class Reason { kept, empty, layer, plane, too_near, too_far, too_small, off_corner, out_of_range, empty_view };
+    enum class Reason {
+        kept,
+        empty,
+        layer,
+        plane,
+        too_near,
+        too_far,
+        too_small,
+        off_corner,
+        out_of_range,
+        empty_view,
+        hidden
+    };
 
     Reason reason = Reason::kept;
     std::optional<Side> side = {}; ///< The plane that the bound is farthest outside of, if it has a name.

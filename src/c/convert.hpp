@@ -12,7 +12,7 @@
 
 namespace frusta::c {
 
-static_assert(static_cast<int>(Status::too_many_thresholds) == FRUSTA_TOO_MANY_THRESHOLDS);
+static_assert(static_cast<int>(Status::too_many_triangles) == FRUSTA_TOO_MANY_TRIANGLES);
 inline frusta_status to_c(Status status) { return static_cast<frusta_status>(status); }
 
 // In C an enum may hold any number. In C++ reading one that is out of range is undefined.

@@ -3,9 +3,12 @@
 #pragma once
 
 #include "c/convert.hpp"
+#include "c/memory.hpp"
 #include "cull/mistakes.hpp"
 
 #include <array>
+
+struct frusta_occlusion : frusta::c::Owner<frusta::Occlusion> {};
 
 namespace frusta::c {
 
@@ -19,7 +22,8 @@ inline Rules rules_of(const frusta_rules& rules) {
             .lod = {{rules.lod_thresholds, rules.lod_threshold_count},
                     {rules.lod_levels, rules.lod_level_count},
                     rules.lod_hysteresis,
-                    rules.lod_id_mask == 0 ? UINT32_MAX : rules.lod_id_mask}};
+                    rules.lod_id_mask == 0 ? UINT32_MAX : rules.lod_id_mask},
+            .occlusion = rules.occlusion != nullptr ? &rules.occlusion->value : nullptr};
 }
 
 inline bool is_whole(const frusta_list* list) { return list != nullptr && is_array(list->indices, list->capacity); }

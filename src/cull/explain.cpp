@@ -80,6 +80,7 @@ const char* describe(Verdict::Reason reason) {
     case Reason::off_corner: return "off an edge or corner of the view";
     case Reason::out_of_range: return "out of the lamp's range";
     case Reason::empty_view: return "nothing can be in the view";
+    case Reason::hidden: return "hidden by occluders";
     }
     return "unknown";
 }

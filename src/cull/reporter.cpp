@@ -4,9 +4,10 @@
 
 namespace frusta::detail {
 
-void Reporter::report(std::size_t view, const Objects& objects, std::size_t first, std::span<Word> bits) {
+void Reporter::report(std::size_t view, const Objects& objects, std::size_t first, std::span<Word> bits,
+                      bool untouched) {
     if (plan_[view].rules().layers != all_layers) plan_.keep_layers(view, objects, first, bits);
-    bool filter = plan_[view].reads_bounds();
+    bool filter = plan_[view].reads_bounds() && !untouched;
     if (!filter && is_list(results_.output())) return count(view, list_bits(bits, first, objects.ids, room(view)));
 
     const std::size_t span = bits.size() * run_size;

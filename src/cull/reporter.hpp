@@ -21,8 +21,10 @@ public:
 
     const Plan& plan() const { return plan_; }
 
-    // Takes a bit for each object from `first` on that passed the planes. It may change the bits.
-    void report(std::size_t view, const Objects& objects, std::size_t first, std::span<Word> bits);
+    // Takes a bit for each object from `first` on that passed the planes. It may change the bits. With
+    // `untouched`, the stages are known to have nothing to do.
+    void report(std::size_t view, const Objects& objects, std::size_t first, std::span<Word> bits,
+                bool untouched = false);
 
     // For objects that the caller has written to the output itself.
     void count(std::size_t view, std::size_t kept) { counts_[view] += static_cast<std::uint32_t>(kept); }

@@ -1,5 +1,6 @@
 #include "cull/stages.hpp"
 
+#include "depth/layers.hpp"
 #include "frustum/gauge.hpp"
 #include "geometry/exact.hpp"
 
@@ -77,7 +78,21 @@ constexpr Stage min_pixels = {
     [](Filter& filter) {
         return Verdict{.reason = Reason::too_small, .amount = filter.view.rules().min_pixels - filter.pixels()[0]};
     },
-    false};
+    true};
+
+template <class Find>
+Word in_all_layers(const ViewStages& view, Word objects, Find find) {
+    return DepthLayers::of(*view.rules().occlusion)->in_all(view.frustum(), view.depth_layers(), objects, find);
+}
+
+constexpr Stage occlusion = {[](const ViewStages& view) { return view.depth_layers() != 0; },
+                             [](Filter& filter, Word objects) {
+                                 return in_all_layers(
+                                     filter.view, objects, [&input = filter.input](const DepthTest& test, Word rest) {
+                                         return kernels().hidden(test, input.columns, rest, input.source == nullptr);
+                                     });
+                             },
+                             [](Filter& /*filter*/) { return Verdict{Reason::hidden}; }, true};
 
 // Calls use(the sphere or box at this position).
 template <class Use>
@@ -113,7 +128,7 @@ constexpr Stage exact_test = {
     false};
 
 // The cheap ones come first. Levels of detail follow them all, since only what is kept gets one.
-constexpr std::array stages = {lamp_range, max_distance, min_distance, min_pixels, exact_test};
+constexpr std::array stages = {lamp_range, max_distance, min_distance, min_pixels, occlusion, exact_test};
 
 bool has_lens(const Eye& eye) { return eye.scale < endless; }
 
@@ -139,10 +154,16 @@ constexpr Rules no_rules;
 
 ViewStages::ViewStages(const Frustum& frustum, const Rules* rules)
     : frustum_(&data_of(frustum)), rules_(rules != nullptr ? rules : &no_rules), status_(Status::ok), active_(0),
-      pruning_(0), knows_sizes_(false) {
+      pruning_(0), depth_layers_(0), knows_sizes_(false) {
     if (rules == nullptr && !frustum_->volume.range) return;
     status_ = status_of(*frustum_, *rules_);
     knows_sizes_ = status_ != Status::no_viewport_height && status_ != Status::no_eye;
+    if (rules_->occlusion != nullptr) {
+        const DepthLayers* drawn = DepthLayers::of(*rules_->occlusion);
+        const auto layers = drawn != nullptr ? drawn->layers_for(*frustum_) : std::nullopt;
+        depth_layers_ = layers.value_or(0);
+        if (!layers && status_ == Status::ok) status_ = Status::occlusion_not_drawn;
+    }
     FRUSTA_UNROLL
     for (std::size_t i = 0; i < stages.size(); ++i) {
         if (!stages[i].acts_on(*this)) continue;
@@ -154,6 +175,13 @@ ViewStages::ViewStages(const Frustum& frustum, const Rules* rules)
 std::uint32_t ViewStages::passing_children(const Node& node, std::uint32_t children) const {
     const FilterInput boxes = {node.view(false)};
     return static_cast<std::uint32_t>(Filter(*this, boxes).keep(children, pruning_));
+}
+
+std::uint32_t ViewStages::untouched_children(const Node& node) const {
+    if (depth_layers_ == 0 || !std::has_single_bit(active_) || sets_levels()) return 0;
+    return ~static_cast<std::uint32_t>(
+        in_all_layers(*this, all_children,
+                      [&node](const DepthTest& test, Word /*rest*/) { return kernels().touch_shadow(test, node); }));
 }
 
 Word Filter::keep(Word objects, std::uint32_t chosen) {
@@ -184,11 +212,12 @@ const Measures<RunValues>& Filter::measures() {
 
 // The box around an instance grows and shrinks as the instance turns, so its size is that of a sphere that does not.
 const RunValues& Filter::pixels() {
-    const Bounds& source = *input.source;
-    if (source.layout != Bounds::Layout::instances || source.shape == Bounds::Shape::sphere) return measures().pixels;
+    const Bounds* source = input.source;
+    if (source == nullptr || source->layout != Bounds::Layout::instances || source->shape == Bounds::Shape::sphere)
+        return measures().pixels;
     if (!std::exchange(sized_, true)) {
         Columns<run_size> spheres;
-        kernels().gather_spheres(source, input.indices, input.columns.count, spheres);
+        kernels().gather_spheres(*source, input.indices, input.columns.count, spheres);
         measure(spheres.view(true, input.columns.count), measures_of_spheres_);
     }
     return measures_of_spheres_.pixels;

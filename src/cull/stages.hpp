@@ -20,10 +20,14 @@ struct FilterInput {
     std::size_t index_of(std::size_t i) const { return indices != nullptr ? indices[i] : first + i; }
 };
 
-// `indices` is read up to a whole number of vectors.
+// `indices` ascend, and are read up to a whole number of vectors.
 inline FilterInput gathered(const Bounds& bounds, const std::uint32_t* indices, std::size_t count,
                             Columns<run_size>& to) {
-    kernels().gather(bounds, indices, count, to);
+    if (indices[count - 1] - indices[0] == count - 1) {
+        kernels().copy_columns(bounds, indices[0], count, to.values.data(), run_size);
+    } else {
+        kernels().gather(bounds, indices, count, to);
+    }
     return {to.view(bounds.shape == Bounds::Shape::sphere, count), &bounds, indices};
 }
 
@@ -55,6 +59,8 @@ public:
     // Names a rule that cannot act.
     Status status() const { return status_; }
     bool knows_sizes() const { return knows_sizes_; }
+    // A bit for each layer of the occlusion that a bound has to be hidden in. 0 if nothing can be.
+    std::uint32_t depth_layers() const { return depth_layers_; }
     bool sets_levels() const { return !rules_->lod.thresholds.empty(); }
     // Whether anything but the planes and the layers has to look at the bounds.
     bool reads_bounds() const { return active_ != 0 || sets_levels(); }
@@ -63,6 +69,8 @@ public:
     bool prunes_nodes() const { return pruning_ != 0; }
     // Of a node's children, those that may hold something that the stages keep.
     std::uint32_t passing_children(const Node& node, std::uint32_t children) const;
+    // Some of those that hold nothing for the stages to do.
+    std::uint32_t untouched_children(const Node& node) const;
 
 private:
     friend class Filter;
@@ -71,6 +79,7 @@ private:
     const Rules* rules_;
     Status status_;
     std::uint8_t active_, pruning_; // a bit for each stage
+    std::uint8_t depth_layers_;
     bool knows_sizes_;
 };
 

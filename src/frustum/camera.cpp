@@ -42,6 +42,21 @@ bool is_reversed(const ClipPlanes& sides, const Projection& camera) {
     return dot(first.value.normal - second.value.normal, camera.forward) < 0;
 }
 
+// For the points in view of a perspective camera.
+Linear inner_near_plane(const ClipPlanes& sides, const Projection& camera) {
+    const Linear depth = plane_through(camera.apex, camera.forward);
+    const DVec3 longest_ray = absolute(camera.middle) + absolute(camera.right) + absolute(camera.up);
+    // Far from the origin, rounding may turn a far plane at infinity into a second near one, at any depth.
+    const Uncertain& far_plane = sides[Side::far_plane];
+    const DVec3 normal = far_plane.value.normal;
+    const bool may_face_forwards =
+        dot(normal, camera.middle) + camera.spread_along(normal) + dot(far_plane.error.normal, longest_ray) > 0;
+    if (may_face_forwards && at(far_plane.value, camera.apex) < error_at(far_plane, camera.apex))
+        return -depth - Linear{{}, 1};
+    const Uncertain& plane = sides[Side::near_plane];
+    return plane.value - dot(plane.error.normal, longest_ray) * depth - Linear{{}, error_at(plane, camera.apex)};
+}
+
 void name_planes(const ClipSpace& clip, const ClipPlanes& sides, const Projection& camera, NamedPlanes& named) {
     for (std::size_t i = 0; i < NamedPlanes::count; ++i) {
         const Linear& plane = sides.planes[i].value;
@@ -81,8 +96,9 @@ Status add_camera(const ClipSpace& clip, FrustumData& data, std::optional<Reach>
     ClipPlanes sides = clip.planes();
     if (!add_viewers(clip, sides, data)) return Status::no_view;
 
-    const Projection& camera = data.projections[0];
+    Projection& camera = *data.projections.begin();
     if (is_reversed(sides, camera)) std::swap(sides[Side::near_plane], sides[Side::far_plane]);
+    if (camera.perspective()) camera.depth_planes[0] = inner_near_plane(sides, camera);
     name_planes(clip, sides, camera, data.named);
     reach = reach_of(clip, sides, camera);
     for (const Uncertain& side : sides.planes) add_plane(data.volume, side, reach);

@@ -116,6 +116,7 @@ Frustum casters(const Frustum& view, Lit& lit) {
     return changed(view, [&](FrustumData& data) {
         if (!is_finite(lit.source.position)) return Status::not_finite;
         if (lit.source.weight == 0 && manhattan(lit.source.position) == 0) return Status::no_view;
+        data.holds_casters = true;
         Volume& volume = data.volume;
         if (volume.empty || misses_view(lit, view)) {
             make_empty(data);

@@ -34,6 +34,17 @@ private:
     std::array<std::optional<Linear>, count> planes_;
 };
 
+inline constexpr std::size_t max_clips = 6;
+// Unit planes that a renderer may clip by. An occluder outside one may not be drawn, so it hides nothing.
+using Clips = FixedList<Linear, max_clips>;
+
+// How far past its bound an object may be drawn.
+struct Widening {
+    double distance = 0, share_of_screen = 0;
+
+    friend bool operator==(const Widening&, const Widening&) = default;
+};
+
 struct FrustumData {
     Volume volume;
     Status status = Status::no_view;
@@ -41,6 +52,12 @@ struct FrustumData {
     Eyes eyes;
     Projections projections;
     NamedPlanes named;
+
+    // For occlusion.
+    Clips cutaways; // from clipped(): what is outside is gone
+    Clips openings; // portals and the ends of slices: what is before one may be drawn with another view
+    Widening widening;
+    bool holds_casters = false; // its objects need not be seen to matter
 
     static FrustumData& of(Frustum& frustum) {
         static_assert(sizeof(FrustumData) <= sizeof frustum.storage_ && alignof(FrustumData) <= alignof(Frustum));

@@ -90,6 +90,9 @@ public:
     // The matrix of a parallel view does not pin its direction down exactly.
     double relative_error() const { return camera_.perspective() ? double_error : 8 * float_error; }
 
+    // What is past all of the portal.
+    Linear beyond() const { return {away_, lowest(polygon_, -away_)}; }
+
     // Cuts away what no line of sight through the portal reaches.
     void cut_outer(PlaneList& planes) const {
         if (!is_clear()) return;
@@ -108,7 +111,7 @@ public:
     // Cuts away what may not be seen through the portal.
     void cut_inner(PlaneList& planes) const {
         if (!is_clear() || !knows_direction()) return planes.mark_incomplete();
-        cut(planes, {away_, lowest(polygon_, -away_)});
+        cut(planes, beyond());
         for (std::size_t i = 0; i < rim_.corners.size(); ++i) {
             const DVec3 normal = normal_of_edge(i);
             if (!is_finite(normal)) return planes.mark_incomplete();
@@ -118,6 +121,13 @@ public:
                 unit(normal - std::max(tilt_to_hold(-normal, from), tilt_to_hold(-normal, to)) * away_);
             cut(planes, {tilted, -error_at(i) - std::max(dot(tilted, from), dot(tilted, to))});
         }
+    }
+
+    // A mirror shows nothing that is before it.
+    void add_clips(FrustumData& data) const {
+        if (!is_clear()) return;
+        add_clip(data.openings, data.projections, beyond());
+        if (!knows_direction()) add_clip(data.openings, data.projections, {-away_, lowest(polygon_, away_)});
     }
 
 private:
@@ -159,6 +169,7 @@ Frustum Frustum::through(std::span<const Vec3> polygon) const {
                 const Sight sight(camera, polygon, rim);
                 volume.relative_error = std::max(volume.relative_error, sight.relative_error());
                 sight.cut_inner(volume.inner);
+                sight.add_clips(data);
             }
             cut_for_each(data.projections, volume, [&](const Projection& camera, PlaneList& planes) {
                 Sight(camera, polygon, rim).cut_outer(planes);

@@ -70,6 +70,17 @@ bool can_count_pixels(const Projection& camera) { return camera.right != DVec3{0
 
 } // namespace
 
+void detail::add_clip(Clips& clips, const Projections& cameras, const Linear& plane) {
+    // seen_from() may still turn a parallel view round.
+    const auto is_unaffected = [&](const Projection& camera) {
+        return camera.perspective() && starts_inside(camera, plane);
+    };
+    if (std::ranges::all_of(cameras, is_unaffected)) return;
+    const auto alike = std::ranges::find(clips, plane.normal, &Linear::normal);
+    if (alike == clips.end()) return clips.append(plane);
+    alike->offset = std::min(alike->offset, plane.offset);
+}
+
 Status detail::clip_by(FrustumData& data, std::span<const Plane> planes) {
     for (const Plane& given : planes) {
         const Linear plane = widen(given);
@@ -77,6 +88,7 @@ Status detail::clip_by(FrustumData& data, std::span<const Plane> planes) {
         if (manhattan(plane.normal) > 0) {
             cut(data.volume.outer, unit(plane));
             cut(data.volume.inner, unit(plane));
+            add_clip(data.cutaways, data.projections, unit(plane));
         } else if (plane.offset < 0) {
             return Status::no_view;
         }
@@ -97,11 +109,14 @@ Status detail::move_origin(FrustumData& data, DVec3 origin) {
     if (auto& range = volume.range)
         range = Range{range->center - shift, range->outer_radius + rounding, range->inner_radius - rounding};
     data.named.change([&](const Linear& plane) { return Linear{plane.normal, at(plane, shift)}; });
+    for (Clips* clips : {&data.cutaways, &data.openings})
+        for (Linear& plane : *clips) plane.offset = at(plane, shift) - rounding;
     for (Eye& eye : data.eyes) eye = moved_origin(eye, data.origin, origin);
     for (Projection& projection : data.projections) {
         projection.apex = projection.apex - shift;
         projection.apex_error += rounding;
         if (!projection.perspective()) projection.middle = projection.middle - shift;
+        for (Linear& plane : projection.depth_planes) plane.offset = at(plane, shift);
     }
     data.origin = origin;
     round_planes(volume);
@@ -128,6 +143,10 @@ Frustum Frustum::slice(float near_depth, float far_depth) const {
         };
         cut_for_each(data.eyes, data.volume, [&](const Eye& eye, PlaneList& planes) { cut_to_slice(eye, planes, 1); });
         for (const Eye& eye : data.eyes) cut_to_slice(eye, data.volume.inner, -1);
+        for (const Eye& eye : data.eyes)
+            for_ends_of_slice(eye, near_depth, far_depth, [&](Side /*side*/, const Linear& plane, double error) {
+                add_clip(data.openings, data.projections, plane - Linear{{}, error});
+            });
         name_ends_of_slice(data, near_depth, far_depth);
         prune(data.volume.outer);
         finish_cutting(data);
@@ -142,6 +161,7 @@ Frustum Frustum::widened(float distance) const {
         for (Linear& plane : data.volume.outer) plane.offset += std::abs(distance);
         if (data.volume.range) data.volume.range->outer_radius += std::abs(distance);
         for (Projection& projection : data.projections) projection.behind += std::abs(distance);
+        data.widening.distance += std::abs(distance);
         data.named.clear();
         round_planes(data.volume);
         return Status::ok;
@@ -167,6 +187,9 @@ Frustum Frustum::widened_by_pixels(float pixels, float viewport_width, float vie
             if (data.volume.range) longest_step = std::max(longest_step, steps.longest_in(*data.volume.range));
         });
         if (data.volume.range) data.volume.range->outer_radius += longest_step;
+        const double share = std::max(std::abs(across), std::abs(upwards));
+        for (Projection& camera : data.projections) camera.overscan += 2 * share;
+        data.widening.share_of_screen += share;
         round_planes(data.volume);
         return Status::ok;
     });
@@ -180,6 +203,13 @@ Frustum Frustum::enclosing(const Frustum& a, const Frustum& b) {
         if (other.status != Status::ok) return other.status;
         join(data.eyes, other.eyes);
         join(data.projections, other.projections);
+        for (const auto clips : {&FrustumData::cutaways, &FrustumData::openings}) {
+            for (const Linear& plane : other.*clips) add_clip(data.*clips, data.projections, plane);
+            if (!(other.*clips).complete()) (data.*clips).mark_incomplete();
+        }
+        data.widening = {std::max(data.widening.distance, other.widening.distance),
+                         std::max(data.widening.share_of_screen, other.widening.share_of_screen)};
+        data.holds_casters |= other.holds_casters;
         data.named.clear();
 
         Volume& volume = data.volume;

@@ -13,6 +13,9 @@ namespace frusta::detail {
 Status clip_by(FrustumData& data, std::span<const Plane> planes);
 Status move_origin(FrustumData& data, DVec3 origin);
 
+// Leaves out a plane that clips nothing before what the cameras see.
+void add_clip(Clips& clips, const Projections& cameras, const Linear& plane);
+
 // Replaces the outer planes by ones that hold what change(viewer, planes) makes of them, for every viewer.
 template <class Viewer, class Change>
 void change_for_each(const FixedList<Viewer, max_viewers>& viewers, Volume& volume, Change change) {

@@ -61,8 +61,11 @@ void add_perspective_viewers(const ClipSpace& clip, const ClipPlanes& sides, Fru
     const Screen screen(clip, forward, w);
     const double longest_ray = manhattan(screen.right) + manhattan(screen.up) + manhattan(screen.middle);
     const double depth_error = longest_ray * std::max(8 * float_error, largest(cone[2].error.normal) / w);
-    data.projections.append(
-        {Kind::perspective, apex.position, apex.error, forward, screen.right, screen.up, screen.middle, 0});
+    Projection camera = {Kind::perspective, apex.position, apex.error,    forward,
+                         screen.right,      screen.up,     screen.middle, 0};
+    camera.overscan =
+        longest_ray / w * (largest(cone[0].error.normal + cone[1].error.normal) + largest(cone[2].error.normal));
+    data.projections.append(camera);
     data.eyes.append({apex.position, apex.error, forward, 0, depth_error, screen.scale(true), true});
 }
 
@@ -78,6 +81,7 @@ public:
     void add_viewers(DVec3 middle, FrustumData& data) const {
         const Screen screen(clip_, has_depth() ? depth_normal_ : axis_, w_);
         Projection projection = {Kind::parallel_either_way, {}, 0, axis_, screen.right, screen.up, middle, 0};
+        add_errors(projection);
         if (!add_eyes_of_view_matrix(projection, data.eyes) && has_depth()) add_eyes_at_both_ends(data.eyes);
         if (!data.eyes.complete()) data.eyes.clear();
         data.projections.append(projection);
@@ -88,10 +92,32 @@ private:
 
     bool has_depth() const { return dot(axis_, depth_normal_) > degenerate; }
 
+    // Where the middle of the screen meets a depth plane.
+    DVec3 middle_at(const Linear& plane) const {
+        return meeting_point(clip_.rows[ClipSpace::x], clip_.rows[ClipSpace::y], plane);
+    }
+
+    void add_errors(Projection& camera) const {
+        const auto cone = clip_.cone(sides_);
+        // What is left of w's slope counts as an error too.
+        const DVec3 slope = absolute(cone[2].value.normal) + cone[2].error.normal;
+        const Linear x_error = cone[0].error + Linear{slope, cone[2].error.offset};
+        const Linear y_error = cone[1].error + Linear{slope, cone[2].error.offset};
+        camera.direction_error = (length(camera.right) * dot(x_error.normal, absolute(axis_)) +
+                                  length(camera.up) * dot(y_error.normal, absolute(axis_))) /
+                                 w_;
+        const DVec3 half_screen = absolute(camera.right) + absolute(camera.up);
+        for (const Side side : {Side::near_plane, Side::far_plane}) {
+            const DVec3 reach = absolute(has_depth() ? middle_at(sides_[side].value) : camera.middle) + half_screen;
+            camera.overscan = std::max({camera.overscan, at(x_error, reach) / w_, at(y_error, reach) / w_});
+            camera.depth_planes[side == Side::near_plane ? 0 : 1] =
+                sides_[side].value - Linear{{}, 2 * error_at(sides_[side], reach)};
+        }
+    }
+
     void add_eye(const Location& place, DVec3 forward, Eyes& eyes) const {
         const Screen screen(clip_, forward, w_);
-        const DVec3 middle =
-            meeting_point(clip_.rows[ClipSpace::x], clip_.rows[ClipSpace::y], plane_through(place.position, forward));
+        const DVec3 middle = middle_at(plane_through(place.position, forward));
         const double width = manhattan(middle - place.position) + manhattan(screen.right) + manhattan(screen.up);
         // Where two directions were taken for one, either may be the true one.
         const double tilt = are_parallel(axis_, depth_normal_) ? manhattan(axis_ - depth_normal_) : 0;

@@ -24,7 +24,13 @@ struct Projection {
     DVec3 middle;    // in perspective: from the apex to the middle of the screen at that depth; else a point there
     double behind;   // in perspective: how far the volume reaches behind the apex
 
+    // For occlusion.
+    std::array<Linear, 2> depth_planes = {}; // all that is inside both is drawn; in perspective the second is unused
+    double overscan = 0;                     // how far the view may reach past the screen, as a share of it
+    double direction_error = 0;              // of parallel lines
+
     bool perspective() const { return kind == Kind::perspective; }
+    bool has_screen() const { return right != DVec3{0, 0, 0} && is_finite(right + up + middle) && overscan < 16; }
     // How far the screen's corners reach from its middle along a direction.
     double spread_along(DVec3 direction) const {
         return std::abs(dot(direction, right)) + std::abs(dot(direction, up));
@@ -53,6 +59,12 @@ inline Eye moved_origin(Eye eye, DVec3 from, DVec3 to) {
     eye.position = eye.position - (to - from);
     eye.position_error += error_of_moving(from, to);
     return eye;
+}
+
+// If so, a line of sight that reaches the inside of the plane has never been outside it.
+inline bool starts_inside(const Projection& camera, const Linear& plane) {
+    return camera.perspective() ? at(plane, camera.apex) > camera.apex_error
+                                : camera.kind == Projection::Kind::parallel && dot(plane.normal, camera.forward) <= 0;
 }
 
 inline constexpr std::size_t max_viewers = 4;

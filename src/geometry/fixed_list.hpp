@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cassert>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace frusta::detail {
 
@@ -14,6 +16,8 @@ public:
     std::size_t size() const { return size_; }
     bool empty() const { return size_ == 0; }
     bool full() const { return size_ == Capacity; }
+
+    std::size_t room() const { return Capacity - size_; }
 
     bool complete() const { return complete_; }
     void mark_incomplete() { complete_ = false; }
@@ -28,14 +32,24 @@ public:
         return items_[index];
     }
 
+    const T& back() const { return (*this)[size_ - 1]; }
+
     void append(const T& item) {
         if (full()) return mark_incomplete();
         items_[size_++] = item;
     }
 
-    // Leaves an empty, complete list.
-    void clear() {
-        size_ = 0;
+    void append_all(std::span<const T> items) {
+        if (items.size() > room()) return mark_incomplete();
+        std::ranges::copy(items, end());
+        size_ += static_cast<std::uint32_t>(items.size());
+    }
+
+    // These leave a complete list.
+    void clear() { shorten_to(0); }
+    void shorten_to(std::uint32_t size) {
+        assert(size <= size_);
+        size_ = size;
         complete_ = true;
     }
 

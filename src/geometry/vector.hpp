@@ -65,6 +65,7 @@ struct Linear {
 
 inline Linear operator+(const Linear& a, const Linear& b) { return {a.normal + b.normal, a.offset + b.offset}; }
 inline Linear operator-(const Linear& a, const Linear& b) { return {a.normal - b.normal, a.offset - b.offset}; }
+inline bool operator==(const Linear& a, const Linear& b) { return a.normal == b.normal && a.offset == b.offset; }
 inline Linear operator-(const Linear& a) { return {-a.normal, -a.offset}; }
 inline Linear operator*(double k, const Linear& a) { return {k * a.normal, k * a.offset}; }
 inline Linear absolute(const Linear& a) { return {absolute(a.normal), std::abs(a.offset)}; }

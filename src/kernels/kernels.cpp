@@ -3,6 +3,7 @@
 
 #include "geometry/affine.hpp"
 #include "geometry/extent.hpp"
+#include "kernels/targets.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -10,15 +11,6 @@
 #include <functional>
 #include <numeric>
 
-// Only the targets that kernels_for() hands out. The kernels keep vectors in arrays, which rules out SVE and RVV.
-// The bit above HWY_NEON is NEON without AES, for which Highway 1.0.3 has no name.
-#ifndef HWY_DISABLED_TARGETS
-#define HWY_DISABLED_TARGETS                                                                                           \
-    (~(HWY_SCALAR | HWY_EMU128 | HWY_SSE4 | HWY_AVX2 | HWY_AVX3 | HWY_NEON | HWY_NEON << 1 | HWY_WASM))
-#endif
-// Every AArch64 processor has NEON. This turns off Highway's dispatch there, whose NEON would need AES too.
-#define TOOLCHAIN_MISS_SYS_AUXV_H 1
-#define HWY_COMPILE_ALL_ATTAINABLE
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -45,10 +37,13 @@ namespace {
 #include "kernels/simd/scan.hpp"
 #include "kernels/simd/measure.hpp"
 #include "kernels/simd/nodes.hpp"
+#include "kernels/simd/projection.hpp"
+#include "kernels/simd/hidden.hpp"
 #include "kernels/simd/points.hpp"
 // clang-format on
 
 constexpr Kernels table = {
+    .target = HWY_TARGET,
     .intersects_sphere = test_sphere<Part::some>,
     .intersects_box = test_box<Part::some>,
     .intersects_oriented = test_oriented<Part::some>,
@@ -78,6 +73,11 @@ constexpr Kernels table = {
     .level_ranges = level_ranges,
     .test_node = test_node,
     .test_leaves = test_leaves,
+    .summarize = summarize,
+    .hidden = hidden,
+    .touch_shadow = touch_shadow,
+    .hides_sphere = hides_one<Sphere>,
+    .hides_box = hides_one<Box>,
     .box_of_points = box_of_points,
     .farthest_point = farthest_point,
 };

@@ -4,6 +4,7 @@
 #include "frusta/bounds.hpp"
 #include "frusta/instruction_set.hpp"
 #include "frusta/volume.hpp"
+#include "kernels/depth.hpp"
 #include "kernels/layout.hpp"
 #include "kernels/prefetch.hpp"
 
@@ -46,6 +47,8 @@ struct LevelRanges {
 };
 
 struct Kernels {
+    std::int64_t target; // as Highway numbers them
+
     // One bound. `contains` tells whether all of it is inside the planes.
     bool (*intersects_sphere)(const PlaneSet& planes, const Sphere& sphere);
     bool (*intersects_box)(const PlaneSet& planes, const Box& box);
@@ -101,6 +104,15 @@ struct Kernels {
     void (*test_leaves)(const PlaneSet& planes, std::uint32_t chosen, const BlockBounds& block, bool spheres,
                         std::uint32_t leaves, const CrossedPlanes& crossed, const LeafBits& live,
                         Bits<block_size>& bits);
+
+    // Makes the tests quicker for what was drawn since it was last called.
+    void (*summarize)(const DepthGrid& grid);
+    // Those of the chosen objects of a run that are hidden. A node is hidden only if all that it may hold is.
+    Word (*hidden)(const DepthTest& test, const ColumnView& columns, Word objects, bool nodes);
+    // The children of a node that may hold anything hidden.
+    Word (*touch_shadow)(const DepthTest& test, const Node& node);
+    bool (*hides_sphere)(const DepthTest& test, const Sphere& sphere);
+    bool (*hides_box)(const DepthTest& test, const Box& box);
 
     Box (*box_of_points)(Strided<Vec3> points);
     // The point with the greatest |(point - center) * scale|, as floats judge it, or one with a NaN.

@@ -21,30 +21,39 @@ std::size_t cells_and_blocks(const SceneState& scene) {
 
 // The node test of a view.
 struct InView {
-    using State = std::uint32_t; // a bit for each plane that the box crosses
+    using State = std::uint32_t; // a bit for each plane that the box crosses, and perhaps `untouched`
 
     const PlaneSet& planes;
     const ViewStages* stages = nullptr; // if any of them prunes nodes
+    // Set for a box that holds nothing for the stages to do. It is a bit that no plane needs.
+    State untouched = stages != nullptr && planes.count < 32 ? 1U << 31 : 0;
 
     // Slack depends on each bound, so with it the planes are left to the objects.
     State root() const { return planes.slack == 0 ? static_cast<State>(low_bits(planes.count)) : 0; }
-    bool reads_boxes(State crossed) const { return crossed != 0 || stages != nullptr; }
+    bool reads_boxes(State state) const { return stages != nullptr ? state != untouched || state == 0 : state != 0; }
 
-    std::uint32_t operator()(const Node& node, std::uint32_t children, State crossed, CrossedPlanes& states) const {
-        if (crossed != 0) {
+    std::uint32_t operator()(const Node& node, std::uint32_t children, State state, CrossedPlanes& states) const {
+        if (const State crossed = state & ~untouched; crossed != 0) {
             children &= kernels().test_node(planes, crossed, node, states);
         } else {
             states = {};
         }
-        return stages != nullptr && children != 0 ? stages->passing_children(node, children) : children;
+        return stages != nullptr && children != 0 ? pass_stages(node, children, state, states) : children;
+    }
+
+    std::uint32_t pass_stages(const Node& node, std::uint32_t children, State state, CrossedPlanes& states) const {
+        const std::uint32_t done = (state & untouched) != 0 ? all_children : stages->untouched_children(node);
+        for (std::size_t i = 0; i < node_width && done != 0; ++i) states[i] |= (done >> i & 1) != 0 ? untouched : 0;
+        return (children & ~done) == 0 ? children : stages->passing_children(node, children);
     }
 };
 
-inline void test_objects(const PlaneSet& planes, const Leaves<InView::State>& leaves, Bits<block_size>& bits) {
+inline void test_objects(const InView& test, const Leaves<InView::State>& leaves, Bits<block_size>& bits) {
     const Block& block = leaves.block;
-    if (leaves.of_block != 0 || leaves.passed != all_children) {
-        kernels().test_leaves(planes, leaves.of_block, block, leaves.spheres, leaves.passed, leaves.states, block.live,
-                              bits);
+    const PlaneSet& planes = test.planes;
+    const InView::State crossed = leaves.of_block & ~test.untouched;
+    if (crossed != 0 || leaves.passed != all_children) {
+        kernels().test_leaves(planes, crossed, block, leaves.spheres, leaves.passed, leaves.states, block.live, bits);
     } else {
         std::memcpy(bits.data(), block.live.data(), sizeof bits);
     }
@@ -55,27 +64,30 @@ inline void test_objects(const PlaneSet& planes, const Leaves<InView::State>& le
     }
 }
 
-// Calls visit(block, whether it holds spheres, bits) for the blocks of the tree that may have objects in view.
+struct BlockKind {
+    bool spheres, untouched;
+};
+
+// Calls visit(block, its kind, bits) for the blocks of the tree that may have objects in view.
 template <class Visit>
 void for_resting(const SceneState& scene, IndexRange range, const InView& test, Visit visit) {
     // Each block is visited after the next is tested. By then its ids have arrived, and so have the stores to its bits.
     struct Tested {
         const Block* block = nullptr;
-        bool spheres;
+        BlockKind kind;
         Bits<block_size> bits;
     };
     std::array<Tested, 2> pair;
     std::size_t count = 0;
     const auto visit_earlier = [&] {
-        if (Tested& tested = pair[count % 2]; tested.block != nullptr)
-            visit(*tested.block, tested.spheres, tested.bits);
+        if (Tested& tested = pair[count % 2]; tested.block != nullptr) visit(*tested.block, tested.kind, tested.bits);
     };
     traverse(scene.tree, range, test, [&](const Leaves<InView::State>& leaves) {
         prefetch(&leaves.block.ids, 0, sizeof(Block::ids));
         Tested& tested = pair[count++ % 2];
         tested.block = &leaves.block;
-        tested.spheres = leaves.spheres;
-        test_objects(test.planes, leaves, tested.bits);
+        tested.kind = {leaves.spheres, (leaves.of_block & test.untouched) != 0};
+        test_objects(test, leaves, tested.bits);
         visit_earlier();
         return true;
     });
@@ -131,14 +143,15 @@ std::size_t cull_plainly(const SceneState& scene, const PlaneSet& planes, std::s
 
 void cull_range(const SceneState& scene, IndexRange range, Reporter& reporter) {
     const Plan& plan = reporter.plan();
-    const auto report = [&](std::size_t view, const Block& block, const Bounds& bounds, std::span<Word> bits) {
+    const auto report = [&](std::size_t view, const Block& block, const Bounds& bounds, std::span<Word> bits,
+                            bool untouched = false) {
         const Strided<std::uint32_t> layers(block.layers, scene.pool.has_layers() ? bounds.count : 0);
-        reporter.report(view, {bounds, layers, block.ids.data()}, 0, bits);
+        reporter.report(view, {bounds, layers, block.ids.data()}, 0, bits, untouched);
     };
     for (std::size_t view = 0; view < plan.size(); ++view) {
         for_resting(scene, range, {plan[view].planes(), plan[view].prunes_nodes() ? &plan[view] : nullptr},
-                    [&](const Block& block, bool spheres, std::span<Word> bits) {
-                        report(view, block, block.view(spheres).bounds(), bits);
+                    [&](const Block& block, BlockKind kind, std::span<Word> bits) {
+                        report(view, block, block.view(kind.spheres).bounds(), bits, kind.untouched);
                     });
     }
     // Each stretch is read from memory once, for all the views.

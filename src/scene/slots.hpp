@@ -67,6 +67,9 @@ public:
         }
     }
 
+    // The index in the handle that take() gives next.
+    std::uint32_t next_index() const { return free_count_ > 0 ? first_free_[(free_count_ - 1) % free_chains] : used_; }
+
     Handle take() {
         assert(free_count_ > 0 || used_ < pages_.size() * page_size);
         std::uint32_t index = used_;

@@ -21,6 +21,8 @@ extern frusta::IndexList visible;
 extern frusta::Scene scene;
 extern frusta::Handle handle;
 extern uint32_t id;
+extern std::vector<frusta::Vec3> positions;
+extern std::vector<uint32_t> indices;
 
 void draw(uint32_t object = 0);
 void report(const char* message);

@@ -10,6 +10,9 @@ add_executable(frusta_tests
   guarantee_test.cpp
   inside_test.cpp
   mistakes_test.cpp
+  occluders_test.cpp
+  occlusion_test.cpp
+  occlusion_guarantee_test.cpp
   rules_test.cpp
   scene_test.cpp
   stack_test.cpp

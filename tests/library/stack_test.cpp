@@ -1,6 +1,7 @@
 // Engines cull on fibers, so every call has to run on a stack of 32 KiB.
 #include "support/cameras.hpp"
 #include "support/paths.hpp"
+#include "support/ray_caster.hpp"
 
 #include <gtest/gtest.h>
 
@@ -86,8 +87,8 @@ TEST(Stack, OfCullingWithEveryRule) {
                                View{Rig{.eye = {9, 0, 0}}.frustum(), rules},
                                View{Frustum::from_planes(std::array{Plane{{1, 1, 1}, 0}})}};
     const std::array c_frusta = {to_c(views[0].frustum), to_c(views[1].frustum)};
-    const frusta_rules c_rules = {1, true, 5, 90, 1000, 2, thresholds.data(), 1, levels.data(), levels.size(),
-                                  0, 0,    {}};
+    const frusta_rules c_rules = {1, true, 5,       90, 1000, 2, thresholds.data(), 1, levels.data(), levels.size(),
+                                  0, 0,    nullptr, {}};
     const std::array c_views = {frusta_view{&c_frusta[0], &c_rules}, frusta_view{&c_frusta[1], &c_rules}};
     frusta_bounds c_bounds = {};
     c_bounds.shape = FRUSTA_BOX;
@@ -113,6 +114,32 @@ TEST(Stack, OfCullingWithEveryRule) {
         EXPECT_SMALL_STACK(scene.cull(views, too_small));
         EXPECT_SMALL_STACK(explain(views[0].frustum, Box{{0, 0, -11}, {1, 1, -10}}, rules));
         EXPECT_SMALL_STACK(frusta_cull(c_views.data(), 2, &c_bounds, &c_output, nullptr));
+    });
+}
+
+TEST(Stack, OfOcclusion) {
+    const std::vector<Box> boxes = random_boxes(140000, 100, 3, 1);
+    TriangleMesh folded = wall(-9, 9, -9, 9, 0, 60);
+    for (Vec3& point : folded.positions)
+        point = {point.x + 3 * std::sin(2 * point.x), point.y, 5 * std::cos(2 * point.x) - 8};
+    OccluderMesh mesh;
+    EXPECT_SMALL_STACK(mesh = OccluderMesh(folded.positions, folded.indices, Faces::both));
+    Occluders occluders;
+    for (const Box& box : boxes) occluders.add(box);
+    occluders.add(mesh);
+    const Scene scene = resting_scene(boxes);
+    std::vector<std::uint8_t> levels(boxes.size());
+    const std::array thresholds = {100.0F};
+    Occlusion occlusion;
+    const Rules rules = {1, true, 5, 90, 1000, 2, {thresholds, levels}, &occlusion};
+    const std::vector views = {View{Rig().frustum(), rules}, View{Rig{.eye = {1, 0, 0}}.frustum(), rules}};
+    const Frustum both = Frustum::enclosing(views[0].frustum, views[1].frustum);
+    std::vector<IndexList> lists(views.size());
+    for_each_instruction_set([&](const std::string& set) {
+        SCOPED_TRACE(set);
+        EXPECT_SMALL_STACK(occlusion.draw(both, occluders));
+        EXPECT_SMALL_STACK(EXPECT_EQ(cull(views, boxes, lists).status, Status::ok));
+        EXPECT_SMALL_STACK(scene.cull(views, lists));
     });
 }
 

@@ -134,35 +134,38 @@ std::array<HalfSpace, 6> TrueView::planes() const {
             matrix.blend(2, -1, 1)};
 }
 
-std::optional<Touch> TrueView::touch(Random& random) const {
-    // The line of one pixel, cut to where it is in view.
-    const auto all = planes();
-    const std::size_t face = random.below(6);
-    std::array<Real, 2> pixel;
-    for (Real& coordinate : pixel) coordinate = std::clamp(random.uniform(-1.5, 1.5), -1.0, 1.0);
-    if (face < 4) pixel[face / 2] = face % 2 == 0 ? -1 : 1;
+void Sight::cut(const HalfSpace& plane) {
+    const Real slope = dot(plane.normal, direction);
+    if (slope == 0 && plane.at(base) < 0) to = -endless;
+    if (slope > 0) from = std::max(from, crossing(plane));
+    if (slope < 0) to = std::min(to, crossing(plane));
+}
+
+Sight TrueView::sight_through(std::array<Real, 2> pixel, Point forward) const {
     const HalfSpace a = matrix.blend(0, 1, -pixel[0]);
     const HalfSpace b = matrix.blend(1, 1, -pixel[1]);
     const Point axis = cross(a.normal, b.normal);
     const Point base = 1 / dot(axis, axis) * cross(b.offset * a.normal - a.offset * b.normal, axis);
     const HalfSpace w = matrix.blend(0, 0, 1);
-    const Point direction = (dot(w.normal, axis) < 0 ? -1 : 1) * unit(axis);
-    Real from = -endless;
-    Real to = endless;
-    Real on_face = endless;
-    for (std::size_t i = 4; i <= 6; ++i) {
-        const HalfSpace& plane = i < 6 ? all[i] : w;
-        const Real slope = dot(plane.normal, direction);
-        if (slope == 0 && plane.offset < 0) return std::nullopt;
-        const Real crossing = -plane.at(base) / slope;
-        if (slope > 0) from = std::max(from, crossing);
-        if (slope < 0) to = std::min(to, crossing);
-        if (i == face) on_face = crossing;
-    }
-    const Real depth_range = std::min(to - from, Real{1e12});
-    const Real t = face < 4 ? from + depth_range * (one_in(random, 4) ? 1 : log_uniform(random, 1e-12, 1)) : on_face;
-    if (!(from <= t && t <= to && std::abs(t) < 1e15)) return std::nullopt;
-    return Touch{base + t * direction, -1 * unit(all[face].normal), t - from + depth_range * 1e-9};
+    Sight sight = {base, (dot(length(w.normal) > 0 ? w.normal : forward, axis) < 0 ? -1 : 1) * unit(axis), -endless,
+                   endless};
+    const auto all = planes();
+    for (const HalfSpace& plane : {all[4], all[5], w}) sight.cut(plane);
+    return sight;
+}
+
+std::optional<Touch> TrueView::touch(Random& random) const {
+    const std::size_t face = random.below(6);
+    std::array<Real, 2> pixel;
+    for (Real& coordinate : pixel) coordinate = std::clamp(random.uniform(-1.5, 1.5), -1.0, 1.0);
+    if (face < 4) pixel[face / 2] = face % 2 == 0 ? -1 : 1;
+    const HalfSpace plane = planes()[face];
+    const Sight sight = sight_through(pixel);
+    const Real depth_range = std::min(sight.to - sight.from, Real{1e12});
+    const Real t = face < 4 ? sight.from + depth_range * (one_in(random, 4) ? 1 : log_uniform(random, 1e-12, 1))
+                            : sight.crossing(plane);
+    if (!(sight.from <= t && t <= sight.to && std::abs(t) < 1e15)) return std::nullopt;
+    return Touch{sight.at(t), -1 * unit(plane.normal), t - sight.from + depth_range * 1e-9};
 }
 
 Mat4 worst_rounding(const Mat4& matrix, Random& random) {

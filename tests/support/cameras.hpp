@@ -64,6 +64,16 @@ struct Touch {
     Real scale; // a length that suits this part of the view
 };
 
+// The part of a line of sight that is in view. It is empty if `from` is past `to`.
+struct Sight {
+    Point base, direction;
+    Real from, to;
+
+    Point at(Real distance) const { return base + distance * direction; }
+    Real crossing(const HalfSpace& plane) const { return -plane.at(base) / dot(plane.normal, direction); }
+    void cut(const HalfSpace& plane);
+};
+
 // What one exact matrix sees.
 struct TrueView {
     Mat4 matrix;
@@ -78,6 +88,9 @@ struct TrueView {
     bool passes(const Bound& bound) const {
         return std::ranges::all_of(planes(), [&](const HalfSpace& plane) { return reach_inside(plane, bound) >= 0; });
     }
+
+    // A pixel is from -1 to 1 each way. Parallel lines run the way that is more like `forward`.
+    Sight sight_through(std::array<Real, 2> pixel, Point forward = {}) const;
 
     // On a face, an edge or a corner. Absent where the ray that it tried sees nothing.
     std::optional<Touch> touch(Random& random) const;

@@ -1,6 +1,6 @@
 #include "support/paths.hpp"
 
-#include "c/convert.hpp"
+#include "c/culling.hpp"
 #include "worlds/random.hpp"
 
 #include <algorithm>
@@ -12,7 +12,8 @@ namespace frusta::test {
 namespace {
 
 bool acts(const Rules& rules) {
-    return rules.exact || rules.min_distance > 0 || rules.max_distance < infinity || rules.min_pixels > 0;
+    return rules.exact || rules.min_distance > 0 || rules.max_distance < infinity || rules.min_pixels > 0 ||
+           rules.occlusion != nullptr;
 }
 
 template <class Bound>
@@ -24,6 +25,12 @@ Indices cull_from_c(const Frustum& frustum, const std::vector<Bound>& bounds, co
     c_rules.max_distance = rules.max_distance;
     c_rules.viewport_height = rules.viewport_height;
     c_rules.min_pixels = rules.min_pixels;
+    // The C object borrows what was drawn.
+    frusta_occlusion c_occlusion = {{c::Memory(c::heap)}};
+    const auto exchange = [&] {
+        if (rules.occlusion != nullptr) std::swap(c_occlusion.value, const_cast<Occlusion&>(*rules.occlusion));
+    };
+    c_rules.occlusion = rules.occlusion != nullptr ? &c_occlusion : nullptr;
     const frusta_view view = {&c_frustum, acts(rules) ? &c_rules : nullptr};
     frusta_bounds c_bounds = {};
     c_bounds.shape = std::same_as<Bound, Sphere> ? FRUSTA_SPHERE
@@ -35,7 +42,9 @@ Indices cull_from_c(const Frustum& frustum, const std::vector<Bound>& bounds, co
     frusta_list list = {memory.data(), memory.size(), 0};
     frusta_output output = {};
     output.lists = &list;
+    exchange();
     frusta_cull(&view, 1, &c_bounds, &output, nullptr);
+    exchange();
     memory.resize(list.count);
     return memory;
 }

@@ -181,6 +181,54 @@ TEST(CullCommand, LeavesNamesAsText) {
     EXPECT_TRUE(contains(run(run_cull, model, "cull --list --json").output, R"("T\u00fcr \"%s\"\n\u001b[31m")"));
 }
 
+// A quad of 10 by 10 at z = -5 with a material, and a small triangle behind it. The quad faces the origin, unless its
+// scale turns it round.
+Model behind_a_quad(const std::string& material, const std::string& scale = "1,1,1", int mode = 5) {
+    std::vector<float> corners = {-5, -5, 0, 5, -5, 0, -5, 5, 0, 5, 5, 0};
+    if (mode == 6) std::swap(corners[6], corners[9]);
+    return read_text(
+        samples::Asset()
+            .accessor(samples::bytes(corners), "VEC3", 5126, 4)
+            .embedded(
+                R"("materials":[{)" + material +
+                R"(}],"meshes":[{"primitives":[{"attributes":{"POSITION":2},"material":0,"mode":)" +
+                std::to_string(mode) +
+                R"(}]},{"primitives":[{"attributes":{"POSITION":0}}]}],"nodes":[{"children":[1,2]},{"mesh":0,"translation":[0,0,-5],"scale":[)" +
+                scale + R"(]},{"mesh":1,"translation":[0,0,-10]}])"));
+}
+
+const std::string from_origin = " --eye 0,0,0 --target 0,0,-1";
+
+// Materials and scales for that quad, and whether it then hides the triangle.
+const std::vector<std::tuple<std::string, std::string, bool>> quads = {
+    {"", "1,1,1", true},
+    {R"("alphaMode":"OPAQUE","pbrMetallicRoughness":{"baseColorFactor":[1,1,1,0]})", "1,1,1", true},
+    {R"("extensions":{"KHR_materials_transmission":{}})", "1,1,1", true},
+    {R"("alphaMode":"MASK")", "1,1,1", false},
+    {R"("alphaMode":"BLEND")", "1,1,1", false},
+    {R"("alphaMode":1)", "1,1,1", false},
+    {R"("extensions":{"KHR_materials_transmission":{"transmissionFactor":0.01}})", "1,1,1", false},
+    {"", "-1,1,1", true},
+    {"", "-1,1,-1", false},
+    {"", "1,1,-1", false},
+    {R"("doubleSided":true)", "-1,1,-1", true}};
+
+TEST(CullCommand, HidesOnlyWhatOpaqueFacesHide) {
+    const auto output = [](const Model& model, const char* flags) {
+        return run(run_cull, model, "cull --json" + from_origin + flags).output;
+    };
+    for (const auto& [material, scale, hides] : quads) {
+        const Model model = behind_a_quad(material, scale);
+        EXPECT_TRUE(contains(output(model, " --occlusion"),
+                             hides ? R"("objects":2,"visible":1,)" : R"("objects":2,"visible":2,)"))
+            << material << scale;
+        EXPECT_TRUE(contains(output(model, ""), R"("objects":2,"visible":2,)"));
+    }
+    EXPECT_TRUE(contains(output(behind_a_quad("", "1,1,1", 6), " --occlusion"),
+                         R"("occlusion":{"hidden":1,"occluders":2,"drawn":1,)"));
+    EXPECT_TRUE(contains(error_of([] { options_of("cull --gpu --occlusion"); }), "--occlusion"));
+}
+
 struct Row {
     std::string file, flags;
     std::size_t objects = 0, at_least = 0, at_most = 0;
@@ -229,17 +277,18 @@ TEST(RealScenes, PassVerification) {
         if (std::exchange(last, row.file) == row.file) return;
         const bool large = model.objects.size() > 10'000;
         const Outcome outcome =
-            run(run_verify, model, (large ? "verify --height 120" : "verify --height 120 --tour 8") + row.flags);
+            run(run_verify, model,
+                (large ? "verify --occlusion --height 120" : "verify --occlusion --height 120 --tour 8") + row.flags);
         EXPECT_EQ(outcome.status, 0) << outcome.output;
     });
 }
 
 TEST(VerifyCommand, PassesOnEverySampleAndOnATourOfTheCity) {
     for (const samples::Good& good : samples::good()) {
-        const Outcome outcome = run(run_verify, read_text(good.file), "verify --height 60 --tour 10");
+        const Outcome outcome = run(run_verify, read_text(good.file), "verify --occlusion --height 60 --tour 10");
         EXPECT_EQ(outcome.status, 0) << good.name << ": " << outcome.output;
     }
-    const Outcome outcome = run(run_verify, city_model(3000), "verify --height 120 --tour 40 --seed 5");
+    const Outcome outcome = run(run_verify, city_model(3000), "verify --occlusion --height 120 --tour 40 --seed 5");
     EXPECT_EQ(outcome.status, 0) << outcome.output;
     EXPECT_TRUE(contains(outcome.output, "in 41 views"));
 }
@@ -253,6 +302,25 @@ TEST(VerifyCommand, CatchesABoundShrunkOnPurpose) {
     const Outcome outcome = run(run_verify, model, line);
     EXPECT_EQ(outcome.status, 1);
     EXPECT_TRUE(contains(outcome.output, "Lost object 0 'Tür"));
+}
+
+TEST(VerifyCommand, CatchesABoundMovedBehindAnOccluder) {
+    Model model = behind_a_quad("");
+    model.transforms[1][3].z += 7;
+    EXPECT_EQ(run(run_verify, model, "verify" + from_origin).status, 0);
+    EXPECT_EQ(run(run_verify, model, "verify --occlusion" + from_origin).status, 1);
+}
+
+TEST(Renderer, ShowsWhatIsBehindBackFacesAndSeeThroughOnes) {
+    const HeadlessContext context;
+    const gl::Canvas canvas(160, 90);
+    for (const auto& [material, scale, hides] : quads) {
+        const Model model = behind_a_quad(material, scale);
+        Renderer renderer(model, Renderer::Use::stills);
+        canvas.start(0);
+        renderer.draw_numbers(camera_of(model, from_origin), renderer.all_objects());
+        EXPECT_EQ(std::ranges::count(canvas.pixels(), 2U) == 0, hides) << material << scale;
+    }
 }
 
 TEST(VerifyCommand, ATourFindsShrunkBoundsAndGivesTheCamera) {
@@ -285,11 +353,29 @@ TEST(RenderCommand, ShowsKeptAndCulledObjectsInProportion) {
     const Model model = city_model(20'000);
     const Viewpoint camera = camera_of(model, "");
     const HeadlessContext context;
-    const Picture picture = draw_picture(model, camera, kept_by(model, camera), 300);
+    Culler culler(model, false);
+    culler.cull(camera);
+    const Picture picture = draw_picture(model, camera, culler, 300);
     const auto kept = static_cast<double>(overhead_pixels(picture, colors::kept));
     const auto culled = static_cast<double>(overhead_pixels(picture, colors::culled));
     EXPECT_GT(culled, 20'000);
     EXPECT_NEAR(kept / (kept + culled), 0.12, 0.05);
+}
+
+TEST(RenderCommand, ShowsHiddenObjectsAndDepths) {
+    const Model model = city_model(20'000);
+    const Viewpoint camera = camera_of(model, "--camera 1");
+    const HeadlessContext context;
+    Culler culler(model, true);
+    culler.cull(camera);
+    const Picture picture = draw_picture(model, camera, culler, 300, true);
+    EXPECT_GT(overhead_pixels(picture, colors::hidden), 2 * overhead_pixels(picture, colors::kept));
+    // The street is grey, and lighter where it is nearer.
+    const auto shade = [&](int y) {
+        return std::span(picture.rgb).subspan(3 * (std::size_t(y) * picture.width + 280), 3);
+    };
+    EXPECT_EQ(shade(270)[0], shade(270)[2]);
+    EXPECT_GT(shade(270)[0], shade(205)[0]);
 }
 
 TEST(Renderer, DrawsTheSameStillInFewCalls) {

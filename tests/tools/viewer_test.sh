@@ -25,6 +25,8 @@ click() { xdotool mousemove --window "$window" "$1" "$2" sleep 0.5 click 1 && ex
 expect 'embedded.gltf: 1 of 1 kept, culling on$'
 click 640 360 'object 0 .* kept: '
 press r 'culling on$'
+press z 'culling on, occlusion, depths$'
+press h 'culling on$'
 
 # Turning right puts the triangle past the left plane.
 hold Right ': 0 of 1 kept'

@@ -202,6 +202,8 @@ TEST(Refusals, RecordNothing) {
     EXPECT_EQ(job.batch.record_cull(none, std::vector<Frustum>(2), 10), Status::wrong_view_count);
     EXPECT_EQ(job.batch.record_cull(none, std::vector<Frustum>(), 10), Status::wrong_view_count);
     EXPECT_EQ(job.batch.record_cull(none, View{camera_a(), {.max_distance = 5}}, 10), Status::unsupported_rule);
+    const Occlusion occlusion;
+    EXPECT_EQ(job.batch.record_cull(none, View{camera_a(), {.occlusion = &occlusion}}, 10), Status::unsupported_rule);
     EXPECT_EQ(job.batch.record_fit(none, 10), Status::missing_buffer);
 }
 

@@ -1,5 +1,6 @@
 #include "tools/cli/commands.hpp"
 #include "tools/cli/gpu.hpp"
+#include "tools/model/culler.hpp"
 #include "tools/model/text.hpp"
 #include "tools/model/timing.hpp"
 
@@ -26,18 +27,26 @@ struct Method {
     std::optional<double> setup_seconds = {};
 };
 
+// What comes before any of those, with --occlusion.
+struct Drawing {
+    std::size_t occluders, hidden;
+    Occlusion::Stats stats;
+    double seconds, setup_seconds;
+};
+
 struct Report {
     IndexList kept;
     std::size_t triangles = 0, kept_triangles = 0;
+    std::optional<Drawing> occlusion;
     std::vector<Method> methods;
 };
 
-Method cull_array(const Model& model, const Frustum& frustum, IndexList& kept) {
-    const double seconds = steady_seconds([&] { cull(frustum, model.boxes, kept); });
+Method cull_array(const Model& model, ViewRef view, IndexList& kept) {
+    const double seconds = steady_seconds([&] { cull(std::array{view}, model.boxes, kept); });
     return {"array", "Array", describe(instruction_set()), kept.size(), seconds};
 }
 
-Method cull_scene(const Model& model, const Frustum& frustum) {
+Method cull_scene(const Model& model, ViewRef view) {
     std::vector<std::uint32_t> ids(model.boxes.size());
     std::iota(ids.begin(), ids.end(), 0U);
     std::vector<Handle> handles(ids.size());
@@ -47,18 +56,26 @@ Method cull_scene(const Model& model, const Frustum& frustum) {
     scene.optimize();
     const double setup_seconds = clock.seconds();
     IndexList kept;
-    const double seconds = steady_seconds([&] { scene.cull(frustum, kept); });
+    const double seconds = steady_seconds([&] { scene.cull(std::array{view}, kept); });
     return {"scene", "Scene", describe(instruction_set()), kept.size(), seconds, setup_seconds};
 }
 
-Report measure(const Subject& subject, bool gpu) {
+Report measure(const Subject& subject, const Options& options) {
     const Model& model = subject.model;
-    const Frustum frustum = subject.camera.viewpoint.frustum();
+    const Viewpoint& camera = subject.camera.viewpoint;
+    const Stopwatch clock;
+    Culler culler(model, options.occlusion);
+    culler.cull(camera);
+    const double setup_seconds = clock.seconds();
     Report report;
-    report.methods.push_back(cull_array(model, frustum, report.kept));
-    report.methods.push_back(cull_scene(model, frustum));
-    if (gpu) {
-        const GpuCull run = cull_on_gpu(model.boxes, frustum);
+    if (options.occlusion) {
+        report.occlusion = {culler.occluder_count(), culler.hidden().size(), culler.occlusion()->stats(),
+                            steady_seconds([&] { culler.aim(camera); }), setup_seconds};
+    }
+    report.methods.push_back(cull_array(model, culler.view(), report.kept));
+    report.methods.push_back(cull_scene(model, culler.view()));
+    if (options.gpu) {
+        const GpuCull run = cull_on_gpu(model.boxes, culler.frustum());
         report.methods.push_back({"gpu", "Vulkan", run.device, run.visible, run.seconds, run.setup_seconds});
     }
     for (std::uint32_t i = 0; i < model.objects.size(); ++i) report.triangles += model.triangles(i);
@@ -80,6 +97,13 @@ void print_json(const Subject& subject, const Report& report, bool list, std::FI
     json["visible_triangles"] = report.kept_triangles;
     json["instruction_set"] = describe(instruction_set());
     json["load_seconds"] = subject.load_seconds;
+    if (const auto& drawing = report.occlusion) {
+        json["occlusion"] = {{"hidden", drawing->hidden},
+                             {"occluders", drawing->occluders},
+                             {"drawn", drawing->stats.occluders},
+                             {"seconds", drawing->seconds},
+                             {"setup_seconds", drawing->setup_seconds}};
+    }
     for (const Method& method : report.methods) {
         Json& entry = json[method.key];
         entry["visible"] = method.visible;
@@ -114,6 +138,13 @@ void print_text(const Subject& subject, const Report& report, bool list, std::FI
     line("View", subject.camera.source);
     line("Objects", kept_of(report.kept.size(), model.objects.size()));
     line("Triangles", kept_of(report.kept_triangles, report.triangles));
+    if (const auto& drawing = report.occlusion) {
+        line("Hidden", fmt::format("{} of the {} objects in the frustum", grouped(drawing->hidden),
+                                   grouped(drawing->hidden + report.kept.size())));
+        line("Occluders",
+             fmt::format("{} of {} drawn in {}, after {} to set up", grouped(drawing->stats.occluders),
+                         grouped(drawing->occluders), duration(drawing->seconds), duration(drawing->setup_seconds)));
+    }
     for (const Method& method : report.methods) {
         std::string text = fmt::format("{} a cull, on {}", duration(method.seconds), method.runs_on);
         if (method.setup_seconds) text += fmt::format(", after {} to set up", duration(*method.setup_seconds));
@@ -127,7 +158,7 @@ void print_text(const Subject& subject, const Report& report, bool list, std::FI
 } // namespace
 
 int run_cull(const Subject& subject, const Options& options, std::FILE* out) {
-    (options.json ? print_json : print_text)(subject, measure(subject, options.gpu), options.list, out);
+    (options.json ? print_json : print_text)(subject, measure(subject, options), options.list, out);
     return 0;
 }
 

@@ -81,6 +81,8 @@ CLI::App& add_command(CLI::App& app, Options& options, Options::Command command,
     add(sub, "--objects", "N", options.city_objects, whole(1, gltf::max_objects),
         command == Options::Command::view ? "The size of the generated city (default 100000)"
                                           : "The size of the generated city (default 1000000)");
+    sub.add_flag_callback(
+        "--occlusion", [&options] { options.occlusion = true; }, "Also cull what the scene's opaque triangles hide");
     return sub;
 }
 
@@ -94,12 +96,16 @@ void add_commands(CLI::App& app, Options& options) {
     c.add_flag_callback(
         "--list", [&] { options.list = true; }, "List the objects that are kept");
     c.add_flag_callback(
-        "--gpu", [&] { options.gpu = true; }, "Cull through Vulkan too, and print the device and its time");
+         "--gpu", [&] { options.gpu = true; }, "Cull through Vulkan too, and print the device and its time")
+        ->excludes("--occlusion");
 
     CLI::App& r =
         add_command(app, options, render, "render", "Write the view beside an overhead picture of what was culled");
     add(r, "-o,--output", "FILE.png", options.output, std::identity(), "The picture to write")->required();
     add(r, "--height", "PIXELS", options.height, whole(200, max_height), "The picture's height (default 640)");
+    r.add_flag_callback(
+         "--depth", [&] { options.depth = true; }, "Show the occluders' depth buffer in place of the view")
+        ->needs("--occlusion");
 
     CLI::App& v = add_command(app, options, verify, "verify",
                               "Draw with and without culling; exit 0 if no pixel changes, 1 if one does");
@@ -134,7 +140,7 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
     app.footer("Examples:\n"
                "  frusta cull scene.glb --eye -3,1,2 --target 0,1,0\n"
                "  frusta render -o city.png\n"
-               "  frusta verify scene.glb --tour 100\n"
+               "  frusta verify scene.glb --occlusion --tour 100\n"
                "  frusta view --spheres 20000\n\n"
                "frusta COMMAND --help lists a command's options. Bad input exits with 2.");
     try {

@@ -23,6 +23,7 @@ struct Options {
     std::optional<std::size_t> city_objects;
     CameraOptions camera;
 
+    bool occlusion = false, depth = false;
     bool json = false, list = false, gpu = false;
     std::string output;
     std::optional<std::size_t> height;

@@ -4,8 +4,6 @@
 #include "tools/model/error.hpp"
 #include "tools/model/text.hpp"
 
-#include <frusta/cull.hpp>
-
 #include <stb_image_write.h>
 
 #include <cerrno>
@@ -57,15 +55,16 @@ int run_render(const Subject& subject, const Options& options, std::FILE* out) {
     const auto destination = [&] { return "cannot write " + options.output; };
     const fs::path path = within(destination, [&] { return checked_destination(options.output); });
     const Model& model = subject.model;
-    IndexList kept;
-    cull(subject.camera.viewpoint.frustum(), model.bounds(), kept);
+    const auto height = static_cast<int>(options.height.value_or(640));
+    Culler culler(model, options.occlusion);
+    culler.cull(subject.camera.viewpoint, height);
 
     const HeadlessContext context;
-    const Picture picture =
-        draw_picture(model, subject.camera.viewpoint, kept, static_cast<int>(options.height.value_or(640)));
+    const Picture picture = draw_picture(model, subject.camera.viewpoint, culler, height, options.depth);
     within(destination, [&] { write_png(path, picture); });
     print_notes(model, out);
-    fmt::print(out, "Wrote {}. Objects: {}\n", printable(options.output), kept_of(kept.size(), model.objects.size()));
+    fmt::print(out, "Wrote {}. Objects: {}\n", printable(options.output),
+               kept_of(culler.kept().size(), model.objects.size()));
     return 0;
 }
 

@@ -2,10 +2,9 @@
 #include "tools/cli/progress_line.hpp"
 #include "tools/draw/headless.hpp"
 #include "tools/draw/renderer.hpp"
+#include "tools/model/culler.hpp"
 #include "tools/model/text.hpp"
 #include "worlds/random.hpp"
-
-#include <frusta/cull.hpp>
 
 #include <algorithm>
 #include <map>
@@ -40,9 +39,9 @@ struct Comparison {
 };
 
 // Pixels hold object numbers, which is stricter than colours: no two objects look alike.
-Comparison compare(Renderer& renderer, const Viewpoint& camera, int height) {
-    IndexList kept;
-    cull(camera.frustum(), renderer.model().bounds(), kept);
+Comparison compare(Renderer& renderer, Culler& culler, const Viewpoint& camera, int height) {
+    culler.cull(camera, height);
+    const IndexList& kept = culler.kept();
     const gl::Canvas canvas(std::max(1, static_cast<int>(height * std::min(camera.aspect, 3.0))), height);
     const auto draw = [&](ObjectList objects) {
         canvas.start(0);
@@ -70,6 +69,7 @@ int run_verify(const Subject& subject, const Options& options, std::FILE* out) {
     const Model& model = subject.model;
     const HeadlessContext context;
     Renderer renderer(model, Renderer::Use::stills);
+    Culler culler(model, options.occlusion);
     print_notes(model, out);
 
     const std::size_t cameras = 1 + options.tour.value_or(0);
@@ -81,7 +81,7 @@ int run_verify(const Subject& subject, const Options& options, std::FILE* out) {
         for (std::size_t i = 0; i < cameras; ++i) {
             progress("Comparing views", i, cameras);
             const Viewpoint camera = i == 0 ? subject.camera.viewpoint : tour_camera(model, random);
-            const Comparison one = compare(renderer, camera, static_cast<int>(options.height.value_or(540)));
+            const Comparison one = compare(renderer, culler, camera, static_cast<int>(options.height.value_or(540)));
             total.kept += one.kept;
             total.covered_pixels += one.covered_pixels;
             total.changed_pixels += one.changed_pixels;

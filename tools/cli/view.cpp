@@ -7,7 +7,7 @@
 namespace frusta::tools {
 
 int run_view(const Subject& subject, const Options& options, std::FILE* out) {
-    Viewer viewer(subject.name, subject.model, subject.camera.viewpoint);
+    Viewer viewer(subject.name, subject.model, subject.camera.viewpoint, options.occlusion);
     if (options.spheres) viewer.show_spheres(*options.spheres);
     print_notes(subject.model, out);
     if (!options.measure) {

@@ -8,6 +8,7 @@ find_file(FRUSTA_FONT DejaVuSans.ttf PATH_SUFFIXES share/fonts/truetype/dejavu s
 
 # Nothing here links a driver: epoxy and GLFW load one when a context is made.
 add_library(frusta_draw STATIC
+  depth_view.cpp
   gl.cpp
   headless.cpp
   overlay.cpp

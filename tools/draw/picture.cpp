@@ -1,5 +1,6 @@
 #include "tools/draw/picture.hpp"
 
+#include "tools/draw/depth_view.hpp"
 #include "tools/draw/overlay.hpp"
 #include "tools/draw/survey.hpp"
 #include "tools/model/text.hpp"
@@ -27,7 +28,7 @@ void draw_panel(const gl::Canvas& page, glm::ivec2 corner, glm::ivec2 size, cons
     samples.copy_to(page.name(), corner.x, corner.y);
 }
 
-void write_caption(const gl::Canvas& page, int view_width, int bar_height, const Model& model, ObjectList kept) {
+void write_caption(const gl::Canvas& page, int view_width, int bar_height, const Model& model, const Survey& survey) {
     const float font = static_cast<float>(bar_height) * 0.46F;
     Overlay overlay(font);
     ImGui::GetIO().DisplaySize = {static_cast<float>(page.width()), static_cast<float>(page.height())};
@@ -44,17 +45,25 @@ void write_caption(const gl::Canvas& page, int view_width, int bar_height, const
         text(words);
     };
     const std::size_t total = model.objects.size();
-    text(fmt::format("The camera draws {} of {} objects", grouped(kept.size()), grouped(total)));
-    at.x = std::max(at.x, static_cast<float>(view_width) + font);
-    key(colors::kept, grouped(kept.size()) + " kept");
-    key(colors::culled, grouped(total - kept.size()) + " culled");
+    const std::size_t kept = survey.kept.size();
+    const std::size_t hidden = survey.hidden.size();
+    std::vector<std::pair<std::uint32_t, std::string>> keys = {{colors::kept, grouped(kept) + " kept"}};
+    if (hidden != 0) keys.emplace_back(colors::hidden, grouped(hidden) + " hidden");
+    keys.emplace_back(colors::culled, grouped(total - kept - hidden) + (hidden != 0 ? " outside" : " culled"));
+    float width_of_keys = 0;
+    for (const auto& [color, words] : keys) width_of_keys += ImGui::CalcTextSize(words.c_str()).x + 2.1F * font;
+
+    text(fmt::format("The camera draws {} of {} objects", grouped(kept), grouped(total)));
+    at.x = std::max(at.x,
+                    std::min(static_cast<float>(view_width) + font, static_cast<float>(page.width()) - width_of_keys));
+    for (const auto& [color, words] : keys) key(color, words);
     glBindFramebuffer(GL_FRAMEBUFFER, page.name());
     overlay.end();
 }
 
 } // namespace
 
-Picture draw_picture(const Model& model, const Viewpoint& camera, ObjectList kept, int height) {
+Picture draw_picture(const Model& model, const Viewpoint& camera, const Culler& culler, int height, bool depths) {
     const int bar = height / 13;
     const int side = height - bar;
     const int view_width = at_least_one(side * std::clamp(camera.aspect, 1.0, 2.5));
@@ -64,22 +73,23 @@ Picture draw_picture(const Model& model, const Viewpoint& camera, ObjectList kep
 
     const glm::ivec2 view = {at_least_one(std::min<double>(view_width, side * camera.aspect)),
                              at_least_one(std::min<double>(side, view_width / camera.aspect))};
-    renderer.cast_shadows(camera);
-    draw_panel(page, glm::ivec2(0, bar) + (glm::ivec2(view_width, side) - view) / 2, view, [&] {
-        renderer.draw(camera, kept);
-        renderer.draw_sky(camera);
-    });
-    renderer.remove_shadows();
+    const glm::ivec2 corner = glm::ivec2(0, bar) + (glm::ivec2(view_width, side) - view) / 2;
+    if (depths && culler.occlusion() != nullptr) {
+        draw_depths(*culler.occlusion(), page, corner, view);
+    } else {
+        renderer.cast_shadows(camera);
+        draw_panel(page, corner, view, [&] {
+            renderer.draw(camera, culler.kept());
+            renderer.draw_sky(camera);
+        });
+        renderer.remove_shadows();
+    }
 
-    draw_panel(page, {view_width, bar}, {side, side}, [&] {
-        const Viewpoint observer = overhead_of(model, camera, 1);
-        const std::vector<std::uint32_t> culled = culled_in_sight(model, observer, kept);
-        const bool outlined = model.objects.size() <= most_outlined;
-        if (outlined) renderer.draw_bounds(observer, culled, colors::culled);
-        draw_survey(renderer, observer, camera, kept, culled);
-        if (outlined) renderer.draw_bounds(observer, kept, colors::kept);
-    });
-    write_caption(page, view_width, bar, model, kept);
+    const Viewpoint observer = overhead_of(model, camera, 1);
+    const Survey survey(model, observer, culler.kept(), culler.hidden());
+    draw_panel(page, {view_width, bar}, {side, side},
+               [&] { draw_survey(renderer, observer, camera, survey, model.objects.size() <= most_outlined); });
+    write_caption(page, view_width, bar, model, survey);
 
     Picture picture = {page.width(), page.height(), {}};
     const std::vector<std::uint32_t> pixels = page.pixels();

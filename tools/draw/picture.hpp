@@ -1,6 +1,7 @@
 #pragma once
 
 #include "tools/draw/renderer.hpp"
+#include "tools/model/culler.hpp"
 
 #include <cstdint>
 #include <vector>
@@ -12,7 +13,9 @@ struct Picture {
     std::vector<std::uint8_t> rgb; ///< Row by row from the top.
 };
 
-/// The camera's view of the kept objects, beside the scene from overhead, above a line with the counts.
-Picture draw_picture(const Model& model, const Viewpoint& camera, ObjectList kept, int height);
+/// The camera's view of what the culler kept, or else the occluders' depths, beside the scene from overhead, above a
+/// line with the counts.
+Picture draw_picture(const Model& model, const Viewpoint& camera, const Culler& culler, int height,
+                     bool depths = false);
 
 } // namespace frusta::tools

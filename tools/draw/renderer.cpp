@@ -4,6 +4,7 @@
 
 #include <frusta/cull.hpp>
 
+#include <fmt/core.h>
 #include <glm/matrix.hpp>
 
 #include <algorithm>
@@ -19,19 +20,13 @@ const glm::dvec3 towards_sun = {-0.589, 0.6, 0.5414};
 // The parts that follow the model's meshes.
 enum Extra : std::size_t { cube, cube_edges, frustum_edges };
 
-gl::Name lit_program(const char* shadows) {
-    const std::string source =
-        std::string("#version 450 core\nconst bool shadows = ") + shadows + ";" + shaders::lit_fragment;
-    return gl::program(shaders::object_vertex, source.c_str());
-}
-
 // The tint, darker for a colour with less red, so that neighbours, water and greenery can still be told apart.
 std::uint32_t shade(std::uint32_t tint, std::uint32_t color) {
     const std::uint32_t level = 64 + (color >> 16) * 3 / 4;
     return ((tint & 0xff00ff) * level >> 8 & 0xff00ff) | ((tint & 0xff00) * level >> 8 & 0xff00);
 }
 
-void set_matrix(GLuint program, shaders::Uniform uniform, const Viewpoint& camera) {
+void set_matrix(GLuint program, GLint uniform, const Viewpoint& camera) {
     const glm::mat4 matrix(camera.projection() * camera.view());
     glProgramUniformMatrix4fv(program, uniform, 1, GL_FALSE, &matrix[0].x);
 }
@@ -49,7 +44,7 @@ Viewpoint sun_over(const std::array<glm::dvec3, 8>& points, const Extent& scene)
     seen = {glm::clamp(seen.min, all.min, all.max), glm::clamp(seen.max, all.min, all.max)};
     const double room = scene.radius() / 100;
     sun.eye = glm::dvec3(seen.center().x, seen.center().y, all.max.z + room) * turn;
-    sun.half_height = std::max(seen.max.x - seen.min.x, seen.max.y - seen.min.y) / 2 + room;
+    sun.half_height = std::max(seen.max.x - seen.min.x, seen.max.y - seen.min.y) / 2 + room / 10;
     sun.far_distance = all.max.z - all.min.z + 2 * room;
     return sun;
 }
@@ -57,11 +52,24 @@ Viewpoint sun_over(const std::array<glm::dvec3, 8>& points, const Extent& scene)
 } // namespace
 
 Renderer::Renderer(const Model& model, Use use)
-    : model_(model), use_(use), all_objects_(model.objects.size()), vertices_(gl::buffer()), indices_(gl::buffer()),
+    : model_(model), use_(use),
+      see_through_(!std::ranges::all_of(model.objects, &Material::is_opaque, &Object::material)),
+      all_objects_(model.objects.size()), vertices_(gl::buffer()), indices_(gl::buffer()),
       instance_buffer_(gl::buffer()), layout_(gl::vertex_array()), no_layout_(gl::vertex_array()),
-      plain_(gl::program(shaders::object_vertex, shaders::plain_fragment)), lit_(lit_program("false")),
+      plain_(object_program(shaders::plain_fragment)), lit_(object_program(shaders::lit_fragment)),
       sky_(gl::program(shaders::sky_vertex, shaders::sky_fragment)) {
     std::iota(all_objects_.begin(), all_objects_.end(), 0U);
+    calls_.reserve(model.objects.size());
+    for (const std::uint32_t i : all_objects_) {
+        using enum Call::Culled;
+        const Material& material = model.objects[i].material;
+        const bool mirrored = glm::determinant(glm::dmat3(model.transforms[i])) < 0;
+        calls_.push_back({model.objects[i].mesh,
+                          material.double_sided ? none
+                          : mirrored            ? anticlockwise
+                                                : clockwise,
+                          material.opacity});
+    }
 
     std::vector<glm::vec3> positions;
     std::vector<std::uint32_t> indices;
@@ -98,7 +106,19 @@ Renderer::Renderer(const Model& model, Use use)
     gl::check();
 }
 
-// `describe(object)` gives the part to draw and its Instance.
+gl::Name Renderer::object_program(const char* fragment, bool shadows) const {
+    const std::string source = fmt::format("#version 450 core\nconst bool shadows = {}, see_through = {};{}{}", shadows,
+                                           see_through_, shaders::screen_door, fragment);
+    return gl::program(shaders::object_vertex, source.c_str());
+}
+
+void Renderer::set_state(GLuint program, const Call& call) const {
+    (call.culled == Call::Culled::none ? glDisable : glEnable)(GL_CULL_FACE);
+    glCullFace(call.culled == Call::Culled::anticlockwise ? GL_FRONT : GL_BACK);
+    if (see_through_) glProgramUniform1i(program, shaders::opacity, call.opacity);
+}
+
+// `describe(object)` gives its Call and its Instance.
 template <class Describe>
 void Renderer::submit(GLuint program, const Viewpoint& camera, ObjectList objects, bool instanced,
                       const Describe& describe) {
@@ -116,10 +136,11 @@ void Renderer::submit(GLuint program, const Viewpoint& camera, ObjectList object
         glNamedBufferData(instance_buffer_, GLsizeiptr(batch.size() * sizeof(Instance)), instances_.data(),
                           GL_STREAM_DRAW);
         for (std::size_t first = 0, end = 0; first < batch.size(); first = end) {
-            const std::size_t index = describe(batch[end++]).first;
-            const Part& part = parts_[index];
+            const Call call = describe(batch[end++]).first;
+            const Part& part = parts_[call.part];
+            set_state(program, call);
             const auto is_full = [&] { return queued_indices_ + (end - first) * part.index_count > most_queued; };
-            while (instanced && end < batch.size() && !is_full() && describe(batch[end]).first == index) ++end;
+            while (instanced && end < batch.size() && !is_full() && describe(batch[end]).first == call) ++end;
             // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer
             const auto* const offset = reinterpret_cast<const void*>(part.first_index * sizeof(std::uint32_t));
             glDrawElementsInstancedBaseVertexBaseInstance(part.mode, GLsizei(part.index_count), GL_UNSIGNED_INT, offset,
@@ -130,6 +151,7 @@ void Renderer::submit(GLuint program, const Viewpoint& camera, ObjectList object
             queued_indices_ = is_full() ? 0 : queued_indices_ + (end - first) * part.index_count;
         }
     }
+    glDisable(GL_CULL_FACE);
 }
 
 void Renderer::draw(const Viewpoint& camera, ObjectList objects, std::optional<std::uint32_t> tint) {
@@ -145,27 +167,27 @@ void Renderer::draw(const Viewpoint& camera, ObjectList objects, std::optional<s
     submit(program, camera, objects, model_.instanced, [&](std::uint32_t i) {
         const Object& object = model_.objects[i];
         const Mesh& mesh = model_.meshes[object.mesh];
-        std::uint32_t color = tint ? shade(*tint, object.color) : object.color;
+        std::uint32_t color = tint ? shade(*tint, object.material.color) : object.material.color;
         if (mesh.topology < Topology::triangles) {
             color |= opaque;
         } else if (mesh.triangles > 12 && extent_of(model_.boxes[i]).radius() < speck) {
-            return std::pair(model_.meshes.size() + cube, Instance{color, cube_onto(model_.boxes[i])});
+            return std::pair(Call{model_.meshes.size() + cube}, Instance{color, cube_onto(model_.boxes[i])});
         }
-        return std::pair(std::size_t{object.mesh}, Instance{color, model_.transforms[i]});
+        return std::pair(calls_[i], Instance{color, model_.transforms[i]});
     });
 }
 
 void Renderer::draw_numbers(const Viewpoint& camera, ObjectList objects) {
     glPointSize(1); // a wider point can show while its vertex is out of view
     submit(plain_, camera, objects, model_.instanced, [&](std::uint32_t i) {
-        return std::pair(model_.objects[i].mesh, Instance{i + 1, model_.transforms[i]});
+        return std::pair(calls_[i], Instance{i + 1, model_.transforms[i]});
     });
 }
 
 void Renderer::draw_bounds(const Viewpoint& camera, ObjectList objects, std::uint32_t color) {
     submit(plain_, camera, objects, true, [&](std::uint32_t i) {
         const bool finite = extent_of(model_.boxes[i]).finite();
-        return std::pair(model_.meshes.size() + cube_edges,
+        return std::pair(Call{model_.meshes.size() + cube_edges},
                          Instance{color | opaque, finite ? cube_onto(model_.boxes[i]) : glm::mat4x3(0)});
     });
 }
@@ -178,7 +200,7 @@ void Renderer::draw_frustum(const Viewpoint& camera, const Viewpoint& shown, std
     glDisable(GL_DEPTH_TEST);
     glEnable(GL_DEPTH_CLAMP);
     submit(plain_, camera, std::array{0U}, false, [&](std::uint32_t) {
-        return std::pair(model_.meshes.size() + frustum_edges, Instance{color | opaque, glm::mat4x3(1)});
+        return std::pair(Call{model_.meshes.size() + frustum_edges}, Instance{color | opaque, glm::mat4x3(1)});
     });
     glDisable(GL_DEPTH_CLAMP);
     glEnable(GL_DEPTH_TEST);
@@ -196,28 +218,34 @@ void Renderer::draw_sky(const Viewpoint& camera) {
 
 void Renderer::cast_shadows(const Viewpoint& camera) {
     constexpr int size = 4096;
-    shadow_map_ = gl::texture(GL_TEXTURE_2D);
-    glTextureStorage2D(shadow_map_, 1, GL_DEPTH_COMPONENT32F, size, size);
+    shadow_map_ = gl::texture(GL_TEXTURE_2D_ARRAY);
+    glTextureStorage3D(shadow_map_, 1, GL_DEPTH_COMPONENT32F, size, size, 2);
     glTextureParameteri(shadow_map_, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTextureParameteri(shadow_map_, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     glTextureParameteri(shadow_map_, GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
     const gl::Name framebuffer = gl::framebuffer();
-    glNamedFramebufferTexture(framebuffer, GL_DEPTH_ATTACHMENT, shadow_map_, 0);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glViewport(0, 0, size, size);
     glClearDepth(0);
-    glClear(GL_DEPTH_BUFFER_BIT);
-
-    const glm::vec3 light(-towards_sun);
-    IndexList casters;
-    cull(camera.frustum().shadow_casters(DirectionalLight{{light.x, light.y, light.z}}), model_.bounds(), casters);
-    const Viewpoint sun = sun_over(camera.ending_at(model_.extent).corners(), model_.extent);
-    draw_numbers(sun, casters);
-
     glBindTextureUnit(1, shadow_map_);
-    shadowed_ = lit_program("true");
-    set_matrix(shadowed_, shaders::to_shadow, sun);
-    glProgramUniform1f(shadowed_, shaders::shadow_texel, static_cast<float>(2 * sun.half_height / size));
+    shadowed_ = object_program(shaders::lit_fragment, true);
+
+    for (int cascade = 0; cascade < 2; ++cascade) {
+        Viewpoint part = camera.ending_at(model_.extent);
+        if (cascade == 0) part.far_distance = std::lerp(part.near_distance, part.far_distance, 0.07);
+        const Viewpoint sun = sun_over(part.corners(), model_.extent);
+        // The near map serves all that it covers, so it needs every caster there.
+        const glm::vec3 light(-towards_sun);
+        IndexList casters;
+        cull(cascade == 0 ? sun.frustum()
+                          : part.frustum().shadow_casters(DirectionalLight{{light.x, light.y, light.z}}),
+             model_.bounds(), casters);
+        glNamedFramebufferTextureLayer(framebuffer, GL_DEPTH_ATTACHMENT, shadow_map_, 0, cascade);
+        glClear(GL_DEPTH_BUFFER_BIT);
+        draw_numbers(sun, casters);
+        set_matrix(shadowed_, shaders::to_shadow + cascade, sun);
+        glProgramUniform1f(shadowed_, shaders::shadow_texel + cascade, static_cast<float>(2 * sun.half_height / size));
+    }
 }
 
 } // namespace frusta::tools

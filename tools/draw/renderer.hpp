@@ -57,12 +57,27 @@ private:
         glm::mat4x3 transform;
     };
 
+    /// What the objects of one call have in common.
+    struct Call {
+        enum class Culled : std::uint8_t { none, clockwise, anticlockwise };
+
+        std::size_t part;
+        Culled culled = Culled::none;
+        std::uint8_t opacity = Material::opaque;
+
+        friend bool operator==(const Call&, const Call&) = default;
+    };
+
+    gl::Name object_program(const char* fragment, bool shadows = false) const;
+    void set_state(GLuint program, const Call& call) const;
     template <class Describe>
     void submit(GLuint program, const Viewpoint& camera, ObjectList objects, bool instanced, const Describe& describe);
 
     const Model& model_;
     Use use_;
+    bool see_through_; // whether anything is, since a shader that may discard is slower
     std::vector<std::uint32_t> all_objects_;
+    std::vector<Call> calls_; // for each object
     std::vector<Part> parts_; // one for each mesh, then some extras
     std::vector<Instance> instances_;
     std::size_t draw_calls_ = 0, queued_indices_ = 0;

@@ -3,7 +3,7 @@
 namespace frusta::tools::shaders {
 
 /// The explicit locations below.
-enum Uniform { view_projection, sun, haze, to_shadow, shadow_texel, clip_to_ray };
+enum Uniform { view_projection, sun, haze, clip_to_ray, opacity, to_shadow, shadow_texel = to_shadow + 2 };
 
 inline constexpr const char* object_vertex = R"(#version 450 core
 layout(location = 0) uniform mat4 view_projection;
@@ -18,19 +18,31 @@ void main() {
     gl_Position = view_projection * vec4(world, 1);
 })";
 
-inline constexpr const char* plain_fragment = R"(#version 450 core
+// The fragment shaders of objects follow a version line, the constants `shadows` and `see_through`, and this.
+// What is not opaque leaves out some pixels, so that it needs no sorting and has numbers behind it.
+inline constexpr const char* screen_door = R"(
+layout(location = 4) uniform int opacity; // in sixteenths
+void leave_gaps() {
+    ivec2 at = ivec2(gl_FragCoord.xy);
+    ivec2 order = ivec2(at.x ^ at.y, at.y);
+    if (see_through && (order.x & 1) * 8 + (order.y & 1) * 4 + (order.x & 2) + (order.y & 2) / 2 >= opacity) discard;
+})";
+
+inline constexpr const char* plain_fragment = R"(
 flat in vec4 color;
 out vec4 pixel;
-void main() { pixel = color; })";
+void main() {
+    leave_gaps();
+    pixel = color;
+})";
 
 // Normals come from the faces, so a file needs none. Points and lines have no face: an alpha of 1 leaves them unlit.
-// The source follows a version line and the constant `shadows`.
 inline constexpr const char* lit_fragment = R"(
 layout(location = 1) uniform vec3 sun;
 layout(location = 2) uniform vec4 haze; // its dot product with a point is 1 at the far plane
-layout(location = 3) uniform mat4 to_shadow;
-layout(location = 4) uniform float shadow_texel;
-layout(binding = 1) uniform sampler2DShadow shadow_map;
+layout(location = 5) uniform mat4 to_shadow[2]; // the near cascade first
+layout(location = 7) uniform float shadow_texel[2];
+layout(binding = 1) uniform sampler2DArrayShadow shadow_map;
 in vec3 world;
 flat in vec4 color;
 out vec4 pixel;
@@ -38,19 +50,22 @@ void main() {
     vec3 across = cross(normalize(dFdx(world)), normalize(dFdy(world)));
     vec3 normal = length(across) > 1e-6 ? normalize(across) : sun;
     float direct = max(dot(normal, sun), 0);
-    if (shadows) {
-        vec3 at = (to_shadow * vec4(world + (1.5 * normal + sun) * shadow_texel, 1)).xyz;
-        direct *= texture(shadow_map, vec3(at.xy * 0.5 + 0.5, at.z));
+    for (int i = 0; shadows && i < 2; ++i) {
+        vec3 at = (to_shadow[i] * vec4(world + (1.5 * normal + sun) * shadow_texel[i], 1)).xyz;
+        if (i == 0 && max(abs(at.x), abs(at.y)) > 0.99) continue;
+        direct *= texture(shadow_map, vec4(at.xy * 0.5 + 0.5, i, at.z));
+        break;
     }
     vec3 ambient = vec3(0.27, 0.33, 0.46) * (1 + dot(normal, vec3(0.14, 0.3, 0.07)));
     vec3 lit = sqrt(color.rgb * color.rgb * (ambient + vec3(1.02, 0.86, 0.62) * direct));
     lit = mix(lit, 0.8 * color.rgb, color.a);
     float depth = clamp(dot(haze, vec4(world, 1)), 0, 1);
+    leave_gaps();
     pixel = vec4(mix(lit, vec3(0.93, 0.91, 0.88), depth * depth * depth), 1);
 })";
 
 inline constexpr const char* sky_vertex = R"(#version 450 core
-layout(location = 5) uniform mat3 clip_to_ray;
+layout(location = 3) uniform mat3 clip_to_ray;
 out vec3 ray;
 void main() {
     gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1);

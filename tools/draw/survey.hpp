@@ -3,21 +3,44 @@
 
 #include "tools/draw/renderer.hpp"
 
+#include <array>
+
 namespace frusta::tools {
 
 namespace colors {
-inline constexpr std::uint32_t kept = 0xffb030, culled = 0x7188b0, frustum = 0xffffff, backdrop = 0x141922;
+inline constexpr std::uint32_t kept = 0xffb030, hidden = 0xb8508f, culled = 0x7188b0, frustum = 0xffffff,
+                               backdrop = 0x141922;
 } // namespace colors
 
 /// Looks down on the scene and on the camera, if that is anywhere near.
 Viewpoint overhead_of(const Model& model, const Viewpoint& camera, double aspect);
 
-/// The objects that `observer` can see and that are not among `kept`.
-std::vector<std::uint32_t> culled_in_sight(const Model& model, const Viewpoint& observer, ObjectList kept);
+/// The objects that an observer can see, by what culling made of them. Each list ascends.
+struct Survey {
+    Survey(const Model& model, const Viewpoint& observer, ObjectList kept_objects,
+           std::vector<std::uint32_t> hidden_objects);
 
-/// Draws kept and culled objects in two colours, and the outline of the frustum. From overhead, the kept ones lie
-/// on top, so that no roof hides them.
-void draw_survey(Renderer& renderer, const Viewpoint& observer, const Viewpoint& camera, ObjectList kept,
-                 ObjectList culled);
+    /// The lists with their colours, from the least important up.
+    std::array<std::pair<ObjectList, std::uint32_t>, 3> groups() const {
+        return {{{culled, colors::culled}, {hidden, colors::hidden}, {kept, colors::kept}}};
+    }
+
+    ObjectList kept;
+    std::vector<std::uint32_t> hidden, culled;
+};
+
+/// Calls draw(objects, colour) for each group. From overhead each lies on top of those before it, so that no roof hides
+/// what is kept.
+template <class Draw>
+void draw_groups(const Survey& survey, const Viewpoint& observer, const Draw& draw) {
+    for (const auto& [objects, color] : survey.groups()) {
+        if (observer.orthographic) glClear(GL_DEPTH_BUFFER_BIT);
+        draw(objects, color);
+    }
+}
+
+/// Draws the groups in their colours, with their bounds if asked, and the outline of the frustum.
+void draw_survey(Renderer& renderer, const Viewpoint& observer, const Viewpoint& camera, const Survey& survey,
+                 bool bounds);
 
 } // namespace frusta::tools

@@ -3,6 +3,7 @@
 #include "tools/gltf/extensions.hpp"
 #include "tools/gltf/files.hpp"
 #include "tools/gltf/json.hpp"
+#include "tools/gltf/material.hpp"
 #include "tools/gltf/syntax.hpp"
 
 #include <glm/gtc/quaternion.hpp>
@@ -22,16 +23,6 @@ void check_version(const Json& root) {
     if (const auto least = asset->find("minVersion"); least && least->text() != "2.0") {
         fail("this file needs glTF {:.20}, and frusta reads 2.0", least->text());
     }
-}
-
-template <class Vector>
-Vector vector_or(const Json& json, Json::Key key, Vector value) {
-    if (const auto member = json.find(key)) {
-        std::array<double, Vector::length()> numbers = {};
-        member->numbers(numbers.data(), numbers.size());
-        for (int i = 0; i < Vector::length(); ++i) value[i] = numbers[i];
-    }
-    return value;
 }
 
 std::vector<double> read_weights(const Json& json) {
@@ -76,21 +67,6 @@ Meshopt read_meshopt(const Json& json) {
     return meshopt;
 }
 
-// Absent for white, which mostly means that the colour is in a texture.
-std::optional<std::uint32_t> read_color(const Json& material) {
-    glm::dvec4 linear(1);
-    if (const auto pbr = material.find("pbrMetallicRoughness")) linear = vector_or(*pbr, "baseColorFactor", linear);
-    if (glm::dvec3(linear) == glm::dvec3(1)) return {};
-    const glm::uvec3 bytes(230.0 * glm::pow(glm::clamp(glm::dvec3(linear), 0.02, 1.0), glm::dvec3(1 / 2.2)));
-    return bytes.x << 16 | bytes.y << 8 | bytes.z;
-}
-
-std::uint32_t made_up_color(Index material) {
-    constexpr auto palette =
-        std::to_array<std::uint32_t>({0xe0a060, 0x86aed6, 0xd98570, 0x9cbf85, 0xb9a0cf, 0xd9c79c, 0x7fbfb8});
-    return palette[material % palette.size()];
-}
-
 // The numbers are judged when a camera is used, so a bad one does not keep the file from being seen through another.
 Viewpoint read_camera(const Json& json) {
     Viewpoint camera;
@@ -112,8 +88,8 @@ Viewpoint read_camera(const Json& json) {
 glm::dmat4x3 read_transform(const Json& node) {
     const auto matrix = node.find("matrix");
     if (!matrix) {
-        return compose(vector_or(node, "translation", glm::dvec3(0)),
-                       vector_or(node, "rotation", glm::dvec4(0, 0, 0, 1)), vector_or(node, "scale", glm::dvec3(1)));
+        return compose(node.vector_or("translation", glm::dvec3(0)), node.vector_or("rotation", glm::dvec4(0, 0, 0, 1)),
+                       node.vector_or("scale", glm::dvec3(1)));
     }
     std::array<double, 16> m = {};
     matrix->numbers(m.data(), m.size());
@@ -133,7 +109,8 @@ public:
         document_.buffers = root.list("buffers", read_buffer);
         document_.views = root.list("bufferViews", [&](const Json& json) { return view(json); });
         document_.accessors = root.list("accessors", [&](const Json& json) { return accessor(json); });
-        colors_ = root.list("materials", read_color);
+        root.for_each("materials",
+                      [&](const Json& json) { materials_.push_back(read_material(json, materials_.size())); });
         document_.meshes = root.list("meshes", [&](const Json& json) {
             return MeshEntry{json.list("primitives", [&](const Json& item) { return primitive(item); }),
                              read_weights(json)};
@@ -218,7 +195,7 @@ private:
         // A bad min or max is no error here, since it matters only where the vertices are missing.
         if (accessor.type == Type::vec3 && json.has_numbers("min", 3) && json.has_numbers("max", 3)) {
             Extent declared;
-            for (const char* key : {"min", "max"}) declared.add(vector_or(json, key, glm::dvec3(0)));
+            for (const char* key : {"min", "max"}) declared.add(json.vector_or(key, glm::dvec3(0)));
             accessor.declared = declared;
         }
         return accessor;
@@ -276,9 +253,8 @@ private:
                 }
             }
         }
-        const OptionalIndex material = json.index_if("material", colors_.size());
-        return {std::move(geometry),
-                material ? colors_[*material].value_or(made_up_color(*material)) : made_up_color(0)};
+        const OptionalIndex material = json.index_if("material", materials_.size());
+        return {std::move(geometry), material ? materials_[*material] : default_material()};
     }
 
     std::vector<Index> node_list(const Json& json, Json::Key key) const {
@@ -321,7 +297,7 @@ private:
     }
 
     Document document_;
-    std::vector<std::optional<std::uint32_t>> colors_;
+    std::vector<Material> materials_;
 };
 
 } // namespace

@@ -87,7 +87,7 @@ struct Geometry {
 
 struct Primitive {
     Geometry geometry;
-    std::uint32_t color = 0;
+    Material material;
 };
 
 struct MeshEntry {

@@ -91,6 +91,17 @@ public:
         return member && member->as<bool>("true or false");
     }
 
+    double number_or(Key key, double otherwise) const {
+        const auto member = find(key);
+        return member ? member->number() : otherwise;
+    }
+
+    template <class Vector>
+    Vector vector_or(Key key, Vector value) const {
+        if (const auto member = find(key)) member->numbers(&value.x, Vector::length());
+        return value;
+    }
+
     std::size_t whole_or(Key key, std::size_t otherwise) const {
         const auto member = find(key);
         return member ? member->whole() : otherwise;

@@ -88,12 +88,12 @@ void place_objects(const Document& document, const std::vector<bool>& in_scene, 
         const Instances instances(instancing, storage);
         for (Index primitive = 0; primitive < made.size(); ++primitive) {
             const auto& [mesh, source, skinned] = made[primitive];
-            const std::uint32_t color = document.meshes[*node.mesh].primitives[primitive].color;
+            const Material& material = document.meshes[*node.mesh].primitives[primitive].material;
             for (Index instance = 0; instance < instancing.count; ++instance) {
                 if (model.objects.size() % 16 == 0) options.progress("Finding bounds", model.objects.size(), total);
                 glm::dmat4x3 world = skinned ? glm::dmat4x3(1) : node.transform;
                 if (node.instancing) world = world * glm::dmat4(instances.transform(instance));
-                placement.add({mesh, color, index, primitive, instance}, world);
+                placement.add({mesh, material, index, primitive, instance}, world);
             }
             if (instances.missing() || source == MeshMaker::Source::unknown) {
                 unknown += instancing.count;

@@ -32,6 +32,16 @@ constexpr std::array<Look, 11> city_looks = {{
 
 glm::dvec3 to_glm(DVec3 v) { return {v.x, v.y, v.z}; }
 
+Viewpoint viewpoint_of(const Camera& camera) {
+    return {.eye = to_glm(camera.position),
+            .forward = to_glm(camera.direction),
+            .up = to_glm(camera.up),
+            .half_height = std::tan(camera.vertical_fov / 2),
+            .aspect = camera.aspect,
+            .near_distance = camera.near_distance,
+            .far_distance = camera.far_distance};
+}
+
 Mesh unit_sphere() {
     constexpr std::uint32_t rings = 10;
     constexpr std::uint32_t sectors = 16;
@@ -72,17 +82,10 @@ Model city_model(std::size_t objects) {
         const bool same_tower =
             i > 0 && city.kinds[i] == worlds::City::Kind::tower && city.kinds[i - 1] == city.kinds[i];
         if (!same_tower) color = city_looks[kind].colors[random.below(4)];
-        model.objects.push_back({.color = color, .node = kind, .instance = instances[kind]++});
+        model.objects.push_back({.material = {color}, .node = kind, .instance = instances[kind]++});
         model.transforms.push_back(cube_onto(model.boxes[i]));
     }
-    const Camera& camera = city.camera;
-    model.cameras = {Viewpoint{.eye = to_glm(camera.position),
-                               .forward = to_glm(camera.direction),
-                               .up = to_glm(camera.up),
-                               .half_height = std::tan(camera.vertical_fov / 2),
-                               .aspect = camera.aspect,
-                               .near_distance = camera.near_distance,
-                               .far_distance = camera.far_distance}};
+    model.cameras = {viewpoint_of(city.camera), viewpoint_of(city.on_foot)};
     model.measure();
     return model;
 }
@@ -99,7 +102,7 @@ Model sphere_field(std::size_t spheres) {
         const double level = std::sqrt(1 - y * y);
         const glm::vec3 c(4 * std::cbrt(i + 20.0) * glm::dvec3(level * std::cos(around), y, level * std::sin(around)));
         const auto r = static_cast<float>(random.uniform(0.4, 1.2));
-        model.objects.push_back({.color = colors[random.below(colors.size())], .instance = i});
+        model.objects.push_back({.material = {colors[random.below(colors.size())]}, .instance = i});
         model.spheres.push_back({{c.x, c.y, c.z}, r});
         model.boxes.push_back({{c.x - r, c.y - r, c.z - r}, {c.x + r, c.y + r, c.z + r}});
         model.transforms.push_back({{r, 0, 0}, {0, r, 0}, {0, 0, r}, c});

@@ -32,10 +32,20 @@ struct Mesh {
 Mesh solid_box(const Extent& extent);
 Mesh box_edges(const Extent& extent);
 
+struct Material {
+    static constexpr std::uint8_t opaque = 16;
+
+    std::uint32_t color = 0;       ///< 0xRRGGBB
+    std::uint8_t opacity = opaque; ///< How many of 16 pixels it covers.
+    bool double_sided = false;
+
+    bool is_opaque() const { return opacity == opaque; }
+};
+
 /// One primitive of one instance of one node.
 struct Object {
     std::uint32_t mesh = 0;
-    std::uint32_t color = 0; ///< 0xRRGGBB
+    Material material;
     std::uint32_t node = 0, primitive = 0, instance = 0;
 };
 

@@ -2,19 +2,19 @@
 
 #include "tools/model/text.hpp"
 
-#include <frusta/view.hpp>
-
 #include <fmt/core.h>
 #include <imgui.h>
 
 namespace frusta::tools {
 namespace {
 
-std::string verdict_on(std::uint32_t object, const Model& model, const ViewerState& state) {
-    const Frustum frustum = state.culling_camera().frustum();
-    const Verdict verdict =
-        model.spheres.empty() ? explain(frustum, model.boxes[object]) : explain(frustum, model.spheres[object]);
-    if (verdict.reason == Verdict::Reason::kept) return "kept: its bound reaches into the frustum";
+std::string verdict_on(std::uint32_t object, const Culler& culler, const ViewerState& state) {
+    const Model& model = culler.model();
+    const auto judge = [&culler](const auto& bound) { return explain(culler.frustum(), bound, culler.rules()); };
+    const Verdict verdict = model.spheres.empty() ? judge(model.boxes[object]) : judge(model.spheres[object]);
+    if (verdict.reason == Verdict::Reason::kept)
+        return state.occlusion ? "kept: its bound is in the frustum, and may show past the occluders"
+                               : "kept: its bound reaches into the frustum";
     const char* const outcome = state.culling ? "culled" : "would be culled";
     if (!verdict.side) return fmt::format("{}: {}", outcome, describe(verdict.reason));
     return fmt::format("{}: its bound is {:.3g} outside the {} plane", outcome, verdict.amount,
@@ -31,7 +31,9 @@ void row(const char* label, const std::string& value) {
 
 } // namespace
 
-std::string show_panel(const std::string& name, const Model& model, const ViewerState& state, const FrameStats& stats) {
+std::string show_panel(const std::string& name, const Culler& culler, const ViewerState& state,
+                       const FrameStats& stats) {
+    const Model& model = culler.model();
     std::string keys;
     const auto toggle = [&](const char* label, char key, bool on) {
         if (ImGui::Checkbox(label, &on)) keys += key;
@@ -48,6 +50,8 @@ std::string show_panel(const std::string& name, const Model& model, const Viewer
     row("Frame time", duration(stats.frame_seconds));
     ImGui::Separator();
     toggle("C  Culling", 'c', state.culling);
+    toggle("H  Occlusion", 'h', state.occlusion);
+    toggle("Z  Depth buffer", 'z', state.depths);
     toggle("F  Freeze the frustum", 'f', state.frozen.has_value());
     toggle("O  Overhead", 'o', state.overhead);
     toggle("B  Bounds", 'b', state.bounds);
@@ -61,22 +65,25 @@ std::string show_panel(const std::string& name, const Model& model, const Viewer
     if (state.picked) {
         ImGui::Separator();
         text(model.describe(*state.picked));
-        text(verdict_on(*state.picked, model, state));
+        text(verdict_on(*state.picked, culler, state));
     }
     ImGui::PopTextWrapPos();
     ImGui::End();
     return keys;
 }
 
-std::string window_title(const std::string& name, const Model& model, const ViewerState& state,
+std::string window_title(const std::string& name, const Culler& culler, const ViewerState& state,
                          const FrameStats& stats) {
+    const Model& model = culler.model();
     std::string title = fmt::format("frusta: {}: {} of {} kept, culling {}", name, stats.kept, model.objects.size(),
                                     state.culling ? "on" : "off");
+    if (state.occlusion) title += ", occlusion";
+    if (state.depths) title += ", depths";
     if (state.frozen) title += ", frozen";
     if (state.overhead) title += ", overhead";
     if (state.bounds) title += ", bounds";
     if (state.picked)
-        title += fmt::format("; {} {}", model.describe(*state.picked), verdict_on(*state.picked, model, state));
+        title += fmt::format("; {} {}", model.describe(*state.picked), verdict_on(*state.picked, culler, state));
     return printable(title);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/model/model.hpp"
+#include "tools/model/culler.hpp"
 #include "tools/viewer/state.hpp"
 
 #include <string>
@@ -8,10 +8,11 @@
 namespace frusta::tools {
 
 /// Shows the figures and the keys. Returns the keys that its check boxes stand for, where they were clicked.
-std::string show_panel(const std::string& name, const Model& model, const ViewerState& state, const FrameStats& stats);
+std::string show_panel(const std::string& name, const Culler& culler, const ViewerState& state,
+                       const FrameStats& stats);
 
 /// The state in one line, which task bars and screen readers can show where the panel cannot.
-std::string window_title(const std::string& name, const Model& model, const ViewerState& state,
+std::string window_title(const std::string& name, const Culler& culler, const ViewerState& state,
                          const FrameStats& stats);
 
 } // namespace frusta::tools

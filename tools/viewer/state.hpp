@@ -12,7 +12,7 @@ namespace frusta::tools {
 struct ViewerState {
     Viewpoint camera;
     std::optional<Viewpoint> frozen; ///< Culls in place of `camera`.
-    bool culling = true, overhead = false, bounds = false;
+    bool culling = true, occlusion = false, depths = false, overhead = false, bounds = false;
     std::optional<std::uint32_t> picked;
 
     const Viewpoint& culling_camera() const { return frozen ? *frozen : camera; }

@@ -1,11 +1,9 @@
 #include "tools/viewer/viewer.hpp"
 
-#include "tools/draw/survey.hpp"
+#include "tools/draw/depth_view.hpp"
 #include "tools/model/generated.hpp"
 #include "tools/model/timing.hpp"
 #include "tools/viewer/panel.hpp"
-
-#include <frusta/cull.hpp>
 
 #include <GLFW/glfw3.h>
 #include <backends/imgui_impl_glfw.h>
@@ -51,17 +49,23 @@ std::uint32_t number_near(const gl::Canvas& canvas, glm::dvec2 point) {
 
 } // namespace
 
-Viewer::Viewer(std::string name, const Model& scene, const Viewpoint& camera)
+Viewer::Viewer(std::string name, const Model& scene, const Viewpoint& camera, bool occlusion)
     : scene_name_(std::move(name)), scene_(scene), scene_camera_(camera), window_(camera.aspect), overlay_(16),
       canvas_(1, 1) {
+    state_.occlusion = occlusion;
     show_scene();
     ImGui_ImplGlfw_InitForOpenGL(window_.handle(), true);
 }
 
 Viewer::~Viewer() { ImGui_ImplGlfw_Shutdown(); }
 
+void Viewer::show(const Model& shown) {
+    renderer_ = std::make_unique<Renderer>(shown, Renderer::Use::frames);
+    culler_ = std::make_unique<Culler>(shown, state_.occlusion);
+}
+
 void Viewer::show_scene() {
-    renderer_ = std::make_unique<Renderer>(scene_, Renderer::Use::frames);
+    show(scene_);
     spheres_.reset();
     reset_camera();
 }
@@ -70,7 +74,7 @@ void Viewer::show_spheres(std::size_t count) {
     const bool arriving = !spheres_;
     sphere_count_ = std::clamp<std::size_t>(count, 1, max_spheres);
     auto field = std::make_unique<Model>(sphere_field(sphere_count_));
-    renderer_ = std::make_unique<Renderer>(*field, Renderer::Use::frames);
+    show(*field);
     spheres_ = std::move(field);
     state_.picked.reset();
     if (arriving) reset_camera();
@@ -86,6 +90,15 @@ void Viewer::reset_camera() {
 void Viewer::press(char key) {
     switch (key) {
     case 'c': state_.culling = !state_.culling; break;
+    case 'h':
+        state_.occlusion = !state_.occlusion;
+        state_.depths = false;
+        culler_ = std::make_unique<Culler>(model(), state_.occlusion);
+        break;
+    case 'z':
+        if (!state_.occlusion) press('h');
+        state_.depths = !state_.depths;
+        break;
     case 'f': state_.frozen = state_.frozen ? std::nullopt : std::optional(state_.camera); break;
     case 'o': state_.overhead = !state_.overhead; break;
     case 'b': state_.bounds = !state_.bounds; break;
@@ -116,12 +129,15 @@ Viewpoint Viewer::observer() const {
     return camera;
 }
 
+Survey Viewer::survey() const {
+    return {model(), observer(), kept(), state_.culling ? culler_->hidden() : std::vector<std::uint32_t>()};
+}
+
 void Viewer::pick(glm::dvec2 point) {
     const Viewpoint camera = observer();
     canvas_.start(0);
-    if (state_.outside()) renderer_->draw_numbers(camera, culled_in_sight(model(), camera, kept()));
-    if (camera.orthographic) glClear(GL_DEPTH_BUFFER_BIT); // as draw_survey() does
-    renderer_->draw_numbers(camera, kept());
+    const auto draw = [&](ObjectList objects, std::uint32_t /*color*/) { renderer_->draw_numbers(camera, objects); };
+    state_.outside() ? draw_groups(survey(), camera, draw) : draw(kept(), 0);
     const std::uint32_t number = number_near(canvas_, point);
     state_.picked = number == 0 ? std::nullopt : std::optional(number - 1);
     renderer_->take_draw_calls();
@@ -131,18 +147,20 @@ void Viewer::draw_objects() {
     const Viewpoint camera = observer();
     canvas_.start(colors::backdrop);
     if (state_.outside()) {
-        const std::vector<std::uint32_t> culled = culled_in_sight(model(), camera, kept());
-        draw_survey(*renderer_, camera, state_.culling_camera(), kept(), culled);
-        if (state_.bounds) renderer_->draw_bounds(camera, culled, colors::culled);
+        draw_survey(*renderer_, camera, state_.culling_camera(), survey(), state_.bounds);
     } else {
         renderer_->draw(camera, kept());
         renderer_->draw_sky(camera);
+        if (state_.bounds) renderer_->draw_bounds(camera, kept(), bounds_color);
     }
-    if (state_.bounds) renderer_->draw_bounds(camera, kept(), bounds_color);
     if (state_.picked) {
         glClear(GL_DEPTH_BUFFER_BIT);
         renderer_->draw(camera, std::array{*state_.picked}, picked_color);
         renderer_->draw_bounds(camera, std::array{*state_.picked}, picked_color);
+    }
+    if (state_.depths && state_.culling) {
+        const glm::ivec2 size = glm::ivec2(canvas_.width(), canvas_.height()) * 2 / 5;
+        draw_depths(*culler_->occlusion(), canvas_, {canvas_.width() - size.x, 0}, size);
     }
 }
 
@@ -156,10 +174,12 @@ void Viewer::draw_frame() {
     state_.camera.aspect = static_cast<double>(size.x) / size.y;
 
     const Stopwatch culling;
-    if (state_.culling) cull(state_.culling_camera().frustum(), model().bounds(), visible_);
+    if (state_.culling) culler_->cull(state_.culling_camera(), size.y);
     stats_.cull_seconds = state_.culling ? culling.seconds() : 0;
     stats_.kept = kept().size();
     if (input.click) pick(*input.click);
+    // The verdict on a picked object is for this frame, even with culling off.
+    if (state_.picked && !state_.culling) culler_->aim(state_.culling_camera(), size.y);
     draw_objects();
     stats_.draw_calls = renderer_->take_draw_calls();
     canvas_.copy_to(0);
@@ -168,12 +188,12 @@ void Viewer::draw_frame() {
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     ImGui_ImplGlfw_NewFrame();
     overlay_.begin();
-    const std::string clicked = show_panel(name, model(), state_, stats_);
+    const std::string clicked = show_panel(name, *culler_, state_, stats_);
     overlay_.end();
     glfwSwapBuffers(window_.handle());
     glFinish(); // or the time would leave out the drawing
     gl::check();
-    window_.set_title(window_title(name, model(), state_, stats_));
+    window_.set_title(window_title(name, *culler_, state_, stats_));
     for (const char key : clicked) press(key);
     stats_.frame_seconds = frame.seconds();
 }

@@ -2,10 +2,10 @@
 
 #include "tools/draw/overlay.hpp"
 #include "tools/draw/renderer.hpp"
+#include "tools/draw/survey.hpp"
+#include "tools/model/culler.hpp"
 #include "tools/viewer/state.hpp"
 #include "tools/viewer/window.hpp"
-
-#include <frusta/index_list.hpp>
 
 #include <memory>
 #include <string>
@@ -15,7 +15,7 @@ namespace frusta::tools {
 /// A window on a scene, which must outlive it, or on a field of spheres.
 class Viewer {
 public:
-    Viewer(std::string name, const Model& scene, const Viewpoint& camera);
+    Viewer(std::string name, const Model& scene, const Viewpoint& camera, bool occlusion);
     Viewer(const Viewer&) = delete;
     Viewer& operator=(const Viewer&) = delete;
     ~Viewer();
@@ -30,6 +30,7 @@ public:
 
 private:
     const Model& model() const { return renderer_->model(); }
+    void show(const Model& shown);
     void show_scene();
     void reset_camera();
     void press(char key);
@@ -38,7 +39,8 @@ private:
     void draw_objects();
     void pick(glm::dvec2 point);
     Viewpoint observer() const;
-    ObjectList kept() const { return state_.culling ? ObjectList(visible_) : renderer_->all_objects(); }
+    Survey survey() const;
+    ObjectList kept() const { return state_.culling ? ObjectList(culler_->kept()) : renderer_->all_objects(); }
 
     std::string scene_name_;
     const Model& scene_;
@@ -49,11 +51,11 @@ private:
     Window window_;
     Overlay overlay_;
     std::unique_ptr<Renderer> renderer_;
+    std::unique_ptr<Culler> culler_;
     gl::Canvas canvas_;
 
     ViewerState state_;
     FrameStats stats_;
-    IndexList visible_;
     double speed_ = 1; // in units a second
 };
 

@@ -7,6 +7,8 @@ using D = hn::ScalableTag<float>;
 using DU = hn::RebindToUnsigned<D>;
 using DI = hn::RebindToSigned<D>;
 using V = hn::Vec<D>;
+using VU = hn::Vec<DU>;
+using VI = hn::Vec<DI>;
 inline constexpr std::size_t lanes = hn::MaxLanes(D());
 
 // A group is the fewest objects that fill whole vectors and whose bits fill whole bytes.
@@ -39,6 +41,12 @@ template <class Tag>
 HWY_INLINE std::uint64_t sign_bits(Tag /*tag*/, hn::Vec<Tag> value) {
     const hn::RebindToSigned<Tag> signed_tag;
     return bits_of(signed_tag, hn::Lt(hn::BitCast(signed_tag, value), hn::Zero(signed_tag)));
+}
+
+// For values under 2^22. Highway's conversions take three times as long, to deal with others.
+HWY_INLINE VI nearest_integer(V value) {
+    const V shift = hn::Set(D(), 0x1.8p23F);
+    return hn::Sub(hn::BitCast(DI(), hn::Add(value, shift)), hn::BitCast(DI(), shift));
 }
 
 // The caller's floats may lie at any address.
