@@ -1,41 +1,57 @@
-// The views of one frame: a camera, four shadow cascades and two lamps.
+// All the culling of one frame: a camera with occlusion, the sun's cascades, lamps, instanced draws and a pick.
 #pragma once
 
 #include <frusta/frusta.hpp>
 
-#include <oneapi/tbb/parallel_for.h>
-
 #include <array>
 #include <cstdint>
+#include <optional>
+#include <vector>
 
 namespace example {
 
-constexpr std::size_t view_count = 7;
+struct World {
+    frusta::Scene scene;
+    frusta::Occluders occluders;
+    std::vector<std::uint32_t> meshes; // by id
+    std::vector<std::uint8_t> levels;  // by id, kept between frames
+    std::vector<frusta::PointLight> lamps;
+    frusta::DirectionalLight sun;
+};
 
-inline std::array<frusta::View, view_count> views_of_frame(const frusta::Camera& camera) {
-    const auto seen = frusta::Frustum::from_camera(camera);
-    const frusta::DirectionalLight sun = {{0.4F, -1, 0.3F}};
-    // Shadows of things under four pixels across would not be missed.
-    const frusta::Rules shadows = {.viewport_height = 1080, .min_pixels = 4};
-    const auto depth = static_cast<float>(camera.far_distance);
-    const auto cascade = [&](float from, float to) {
-        return frusta::View{seen.slice(from * depth, to * depth).shadow_casters(sun), shadows};
-    };
-    const frusta::Vec3 far_corner =
-        seen.corner(frusta::Side::left, frusta::Side::bottom, frusta::Side::far_plane).value();
-    const auto lamp = [&](float share) {
-        const auto between = [share](double eye, float corner) {
-            return static_cast<float>(eye + share * (corner - eye));
-        };
-        const frusta::Vec3 position = {between(camera.position.x, far_corner.x), 20,
-                                       between(camera.position.z, far_corner.z)};
-        return frusta::View{seen.shadow_casters(frusta::PointLight{position, 80}), shadows};
-    };
-    return {frusta::View{seen}, cascade(0, 0.1F), cascade(0.1F, 0.25F), cascade(0.25F, 0.5F), cascade(0.5F, 1),
-            lamp(0.3F),         lamp(0.6F)};
-}
+// Kept between frames, so that a steady one allocates nothing.
+struct Frame {
+    frusta::Occlusion occlusion;
+    frusta::DrawList draws;
+    std::array<frusta::IndexList, 4> cascades;
+    std::vector<frusta::DrawList> lamps;
+    std::optional<frusta::Hit> picked;
 
-// All that frusta needs to use a job system's threads.
-constexpr auto on_tbb = [](std::uint32_t count, frusta::Task task) { tbb::parallel_for(0U, count, task); };
+    // The threads are optional.
+    void cull(World& world, const frusta::Camera& camera, const frusta::Ray& pointer,
+              const frusta::ParallelFor& threads = {}) {
+        world.scene.optimize(threads);
+        const auto view = frusta::Frustum::from_camera(camera);
+
+        occlusion.draw(view, world.occluders);
+        static constexpr std::array thresholds = {100.0F, 20.0F};
+        const frusta::Rules seen = {
+            .viewport_height = 1080, .lod = {thresholds, world.levels}, .occlusion = &occlusion};
+        world.scene.cull(frusta::View{view, seen}, draws, threads);
+        draws.group(world.meshes);
+
+        // Shadows of things under four pixels across would not be missed.
+        const frusta::Rules shadows = {.viewport_height = 1080, .min_pixels = 4};
+        constexpr std::array ends = {0.0F, 30.0F, 100.0F, 300.0F, 1000.0F};
+        for (std::size_t i = 0; i < cascades.size(); ++i)
+            world.scene.cull(frusta::View{view.slice(ends[i], ends[i + 1]).shadow_casters(world.sun), shadows},
+                             cascades[i]);
+
+        lamps.resize(world.lamps.size());
+        for (std::size_t i = 0; i < lamps.size(); ++i) world.scene.cull(view.cube_casters(world.lamps[i]), lamps[i]);
+
+        picked = world.scene.raycast(pointer);
+    }
+};
 
 } // namespace example

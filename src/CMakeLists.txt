@@ -4,14 +4,18 @@ add_library(frusta
   bounds/transform.cpp
   c/arrays.cpp
   c/bounds.cpp
+  c/draw_list.cpp
   c/explain.cpp
   c/frustum.cpp
   c/library.cpp
   c/occlusion.cpp
+  c/query.cpp
   c/scene.cpp
   c/single.cpp
   c/tracker.cpp
   cull/arrays.cpp
+  cull/draw_list.cpp
+  cull/draw_order.cpp
   cull/explain.cpp
   cull/index_list.cpp
   cull/mistakes.cpp
@@ -24,8 +28,10 @@ add_library(frusta
   depth/screen.cpp
   frustum/camera.cpp
   frustum/casters.cpp
+  frustum/cube.cpp
   frustum/data.cpp
   frustum/intersect.cpp
+  frustum/narrow.cpp
   frustum/portal.cpp
   frustum/reshape.cpp
   frustum/viewers.cpp
@@ -38,6 +44,7 @@ add_library(frusta
   kernels/dispatch.cpp
   kernels/drawing.cpp
   kernels/kernels.cpp
+  kernels/radix_sort.cpp
   occlusion/mesh.cpp
   occlusion/occluders.cpp
   occlusion/occlusion.cpp
@@ -50,14 +57,20 @@ add_library(frusta
   occlusion/seams.cpp
   occlusion/search.cpp
   occlusion/topology.cpp
+  query/overlap.cpp
+  query/raycast.cpp
+  scene/build.cpp
   scene/cull.cpp
   scene/edit.cpp
   scene/inspect.cpp
+  scene/memory.cpp
   scene/move.cpp
+  scene/mover_trees.cpp
   scene/order.cpp
   scene/pool.cpp
   scene/rebuild.cpp
   scene/router.cpp
+  scene/slots.cpp
   scene/top_tree.cpp
   scene/tree.cpp
   scene/upkeep.cpp

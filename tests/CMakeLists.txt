@@ -3,6 +3,7 @@ add_library(frusta_test_support STATIC
   support/chains.cpp
   support/occlusion_trial.cpp
   support/paths.cpp
+  support/queries.cpp
   support/ray_caster.cpp
   support/reference.cpp
   support/scene_model.cpp

@@ -1,9 +1,11 @@
 // The options of a frame, against plain culling.
-#include "examples/whole_frame.hpp"
+#include "examples/city_world.hpp"
 #include "harness.hpp"
 #include "worlds/city.hpp"
 #include "worlds/cloud.hpp"
 #include "worlds/random.hpp"
+
+#include <oneapi/tbb/parallel_for.h>
 
 #include <cmath>
 
@@ -69,16 +71,14 @@ void making_volumes(const Camera& camera) {
 
 void whole_frame() {
     const worlds::City city = worlds::city(1000000);
-    Scene scene;
-    for (const Box& box : city.boxes) scene.add(box, static_cast<std::uint32_t>(scene.size()));
-    scene.optimize();
-    std::array<IndexList, example::view_count> from_scene;
-    std::array<IndexList, example::view_count> from_array;
-    const auto times = race({[&] { scene.cull(example::views_of_frame(city.camera), from_scene); },
-                             [&] { cull(example::views_of_frame(city.camera), city.boxes, from_array); }});
-    for (std::size_t i = 0; i < from_scene.size(); ++i) expect_alike(from_scene[i], from_array[i], "the flat scan");
-    row({"A camera, four cascades and two lamps over the city, as a scene", figure(times[0] / 1e3), ""});
-    row({"The same, as an array", figure(times[1] / 1e3), ""});
+    example::World world = example::world_of(city);
+    example::Frame frame;
+    const double time = race({[&] { frame.cull(world, city.on_foot, example::pointer_of(city.on_foot)); }})[0];
+    IndexList expected;
+    cull(View{Frustum::from_camera(city.on_foot), {.occlusion = &frame.occlusion}}, city.boxes, expected);
+    expect_alike(frame.draws.ids(), expected, "the flat scan");
+    row({"The whole frame of the example: occlusion, a draw list, 4 cascades, 64 lamps and a pick", figure(time / 1e3),
+         ""});
 }
 
 } // namespace
@@ -100,10 +100,11 @@ void frames() {
     with_rules("Layers and level of detail, 1M boxes", detailed, boxes, layers, 1.5);
     with_rules("The exact test, 1M boxes", {frustum, {.exact = true}}, boxes, layers, 1.3);
 
+    const auto on_tbb = [](std::uint32_t count, Task task) { tbb::parallel_for(0U, count, task); };
     IndexList alone;
     IndexList together;
-    const auto times = race(
-        {[&] { cull(frustum, boxes, alone); }, [&] { cull(frustum, boxes, together, {.parallel = example::on_tbb}); }});
+    const auto times =
+        race({[&] { cull(frustum, boxes, alone); }, [&] { cull(frustum, boxes, together, {.parallel = on_tbb}); }});
     expect_alike(together, alone, "one thread");
     row({"1M boxes on oneTBB's threads", figure(times[1] / 1e3),
          at_least(times[0] / times[1], 1.7) + " as fast as one thread"});

@@ -61,26 +61,28 @@ std::string at_most(double ratio, double goal) {
     return fmt::format("{}x ({}{})", figure(ratio), ratio > goal ? "over " : "limit ", goal);
 }
 
+void expect(bool holds, std::string_view complaint) {
+    if (holds) return;
+    fmt::print(stderr, "{}\n", complaint);
+    std::exit(1);
+}
+
 void expect_alike(std::span<const std::uint32_t> ours, std::span<const std::uint32_t> theirs, std::string_view who) {
     std::array<std::vector<std::uint32_t>, 2> lists = {{{ours.begin(), ours.end()}, {theirs.begin(), theirs.end()}}};
     for (auto& list : lists)
         if (!std::ranges::is_sorted(list)) std::ranges::sort(list);
     std::vector<std::uint32_t> different;
     std::ranges::set_symmetric_difference(lists[0], lists[1], std::back_inserter(different));
-    if (different.size() <= 1 + ours.size() / 2000) return;
-    fmt::print(stderr, "frusta kept {} and {} kept {}, of which {} differ\n", ours.size(), who, theirs.size(),
-               different.size());
-    std::exit(1);
+    expect(different.size() <= 1 + ours.size() / 2000, fmt::format("frusta kept {} and {} kept {}, of which {} differ",
+                                                                   ours.size(), who, theirs.size(), different.size()));
 }
 
 void expect_close(std::span<const Box> ours, std::span<const Box> theirs, std::string_view what) {
     const Strided<float> a(ours.data(), 6 * ours.size());
     const Strided<float> b(theirs.data(), 6 * theirs.size());
-    for (std::size_t i = 0; i < a.count; ++i) {
-        if (std::abs(a[i] - b[i]) < 1e-4F) continue;
-        fmt::print(stderr, "{}: frusta gave {} and the peer {}\n", what, a[i], b[i]);
-        std::exit(1);
-    }
+    for (std::size_t i = 0; i < a.count; ++i)
+        if (!(std::abs(a[i] - b[i]) < 1e-4F))
+            expect(false, fmt::format("{}: frusta gave {} and the peer {}", what, a[i], b[i]));
 }
 
 } // namespace frusta::bench

@@ -41,6 +41,7 @@ std::string count_name(std::size_t count);
 std::string at_least(double ratio, double goal);
 std::string at_most(double ratio, double goal);
 
+void expect(bool holds, std::string_view complaint);
 // Ends the program unless two answers are the same but for a few bounds on the planes.
 void expect_alike(std::span<const std::uint32_t> ours, std::span<const std::uint32_t> theirs, std::string_view who);
 void expect_close(std::span<const Box> ours, std::span<const Box> theirs, std::string_view what);
@@ -57,6 +58,8 @@ void c_interface();
 void scenes();
 void scene_sizes();
 void awkward_scenes();
+void histories();
+void queries();
 void frames();
 void occlusion();
 void survey();

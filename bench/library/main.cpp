@@ -14,13 +14,15 @@ struct Table {
     void (*print)();
 };
 
-constexpr std::array<Table, 10> tables = {{{"limits", bench::limits},
+constexpr std::array<Table, 12> tables = {{{"limits", bench::limits},
                                            {"arrays", bench::arrays},
                                            {"single", bench::instances_and_single_tests},
                                            {"c", bench::c_interface},
                                            {"scenes", bench::scenes},
                                            {"sizes", bench::scene_sizes},
                                            {"awkward", bench::awkward_scenes},
+                                           {"histories", bench::histories},
+                                           {"queries", bench::queries},
                                            {"frames", bench::frames},
                                            {"occlusion", bench::occlusion},
                                            {"survey", bench::survey}}};
@@ -47,12 +49,10 @@ int main(int argc, char** argv) {
             chart_path = argument;
         } else if (set == all_instruction_sets.end() || !use_instruction_set(*set)) {
             fmt::print(stderr,
-                       "{} is not a table, an instruction set of this machine or a chart's name.\n"
-                       "usage: frusta_bench [limits] [arrays] [single] [c] [scenes] [sizes] [awkward] [frames] "
-                       "[occlusion] [survey] "
-                       "[AVX2|SSE4|portable] "
-                       "[CHART.svg]\n",
+                       "{} is not a table, an instruction set of this machine or a chart's name.\nusage: frusta_bench",
                        argument);
+            for (const Table& any : tables) fmt::print(stderr, " [{}]", any.name);
+            fmt::print(stderr, " [AVX2|SSE4|portable] [CHART.svg]\n");
             return 2;
         }
     }

@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 namespace frusta::bench {
 namespace {
@@ -41,9 +40,7 @@ void expect_seen_boxes(const Camera& camera, std::span<const Box> boxes, const I
             }
             if (entry <= exit) first = std::min(first, {entry, i});
         }
-        if (first.first == infinity || std::ranges::binary_search(kept, first.second)) continue;
-        fmt::print(stderr, "occlusion lost box {}\n", first.second);
-        std::exit(1);
+        expect(first.first == infinity || std::ranges::binary_search(kept, first.second), "occlusion lost a box");
     }
 }
 

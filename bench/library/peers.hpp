@@ -3,6 +3,7 @@
 
 #include <frusta/frusta.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -76,10 +77,50 @@ public:
     void optimize();
     void move(std::uint32_t index, const Box& box);
     Kept cull(const Planes& planes);
+    Kept overlapping(const Sphere& sphere);
+    // The distance to the nearest box. Its own ray test visits every box along the ray; the other form skips what lies
+    // past the nearest so far.
+    float raycast(const Ray& ray, bool with_own_test);
 
 private:
     struct State;
     std::unique_ptr<State> state_;
+};
+
+// Embree's best tree over the boxes, as user geometry.
+class EmbreeScene {
+public:
+    explicit EmbreeScene(std::span<const Box> boxes);
+    ~EmbreeScene();
+
+    float raycast(const Ray& ray) const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+// The peers' test of a ray against one box.
+struct SlabTest {
+    std::array<float, 3> origin, inverse;
+    float nearest = 1e30F; // for no hit
+
+    explicit SlabTest(const Ray& ray)
+        : origin{ray.origin.x, ray.origin.y, ray.origin.z}, inverse{1 / ray.direction.x, 1 / ray.direction.y,
+                                                                    1 / ray.direction.z} {}
+
+    // Where it enters, if that is nearer than `nearest`.
+    float entry(const float* low, const float* high) const {
+        float in = 0;
+        float out = nearest;
+        for (std::size_t i = 0; i < 3; ++i) {
+            const float a = (low[i] - origin[i]) * inverse[i];
+            const float b = (high[i] - origin[i]) * inverse[i];
+            in = std::max(in, std::min(a, b));
+            out = std::min(out, std::max(a, b));
+        }
+        return in <= out ? in : nearest;
+    }
 };
 
 } // namespace frusta::bench

@@ -1,5 +1,6 @@
 // Scenes, against our own flat scan and against Bullet.
 #include "harness.hpp"
+#include "loaded.hpp"
 #include "peers.hpp"
 #include "worlds/city.hpp"
 #include "worlds/cloud.hpp"
@@ -24,10 +25,6 @@ struct World {
     Frustum frustum;
     double rest_goal;
 };
-
-Box shifted(const Box& box, float step) {
-    return {{box.min.x + step, box.min.y, box.min.z}, {box.max.x + step, box.max.y, box.max.z}};
-}
 
 // Buildings around real places, on a flat map in kilometres, seen from above Europe. Empty without the data.
 World places() {
@@ -54,18 +51,6 @@ World places() {
                            .near_distance = 1};
     return {"places", boxes, Frustum::from_camera(worlds::keeping(0.1, boxes, camera)), 20};
 }
-
-struct Loaded {
-    Scene scene;
-    std::vector<Handle> handles;
-
-    explicit Loaded(std::span<const Box> boxes, std::pmr::memory_resource* memory = std::pmr::get_default_resource())
-        : scene(memory) {
-        handles.reserve(boxes.size());
-        for (const Box& box : boxes) handles.push_back(scene.add(box, static_cast<std::uint32_t>(handles.size())));
-        scene.optimize();
-    }
-};
 
 // Every `step`-th object moves in each frame, in a scene and in an array.
 class Motion {
@@ -190,21 +175,6 @@ World cloud_of(std::size_t count) {
     const std::vector<Box> boxes = worlds::cloud(count);
     return {"cloud", boxes, Frustum::from_camera(worlds::cloud_camera(0.1, boxes)), 10};
 }
-
-struct Meter : std::pmr::memory_resource {
-    std::size_t bytes = 0;
-    std::size_t peak = 0;
-
-    void* do_allocate(std::size_t size, std::size_t alignment) override {
-        peak = std::max(peak, bytes += size);
-        return std::pmr::new_delete_resource()->allocate(size, alignment);
-    }
-    void do_deallocate(void* memory, std::size_t size, std::size_t alignment) override {
-        bytes -= size;
-        std::pmr::new_delete_resource()->deallocate(memory, size, alignment);
-    }
-    bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
-};
 
 void size_row(std::size_t count) {
     const World world = cloud_of(count);

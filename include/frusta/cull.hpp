@@ -2,6 +2,7 @@
 #pragma once
 
 #include "frusta/bounds.hpp"
+#include "frusta/draw_list.hpp"
 #include "frusta/export.h"
 #include "frusta/frustum.hpp"
 #include "frusta/index_list.hpp"
@@ -71,22 +72,25 @@ struct ViewMasks {
 };
 
 template <class Range>
-concept ListArray = ArrayOf<Range, IndexList> || ArrayOf<Range, IndexBuffer>;
+concept ListArray = ArrayOf<Range, IndexList> || ArrayOf<Range, IndexBuffer> || ArrayOf<Range, DrawList>;
 
-/// Refers to where results go: an IndexList or IndexBuffer for each view, a BitMask, or ViewMasks.
+/// Refers to where results go: an IndexList, IndexBuffer or DrawList for each view, a BitMask, or ViewMasks.
 struct Output {
-    enum class Form { lists, buffers, bit_mask, view_masks };
+    enum class Form { lists, buffers, bit_mask, view_masks, draw_lists };
 
     Form form;
     std::span<IndexList> lists = {};
     std::span<IndexBuffer> buffers = {};
     std::span<std::uint64_t> words = {};
     std::span<std::uint32_t> masks = {};
+    std::span<DrawList> draw_lists = {};
 
     Output(IndexList& list) : form(Form::lists), lists(&list, 1) {}
     Output(IndexBuffer& buffer) : form(Form::buffers), buffers(&buffer, 1) {}
     Output(std::span<IndexList> range) : form(Form::lists), lists(range) {}
     Output(std::span<IndexBuffer> range) : form(Form::buffers), buffers(range) {}
+    Output(DrawList& list) : form(Form::draw_lists), draw_lists(&list, 1) {}
+    Output(std::span<DrawList> range) : form(Form::draw_lists), draw_lists(range) {}
     template <ListArray Range>
     Output(Range& range) : Output(std::span<ElementOf<Range>>(range)) {}
     Output(BitMask mask) : form(Form::bit_mask), words(mask.words) {}
@@ -106,7 +110,8 @@ struct CullResult {
     std::size_t visible = 0;
 };
 
-/// Replaces the output with the indices of the bounds that each view keeps, ascending. It reads the bounds once.
+/// Replaces the output with the indices of the bounds that each view keeps, ascending. Views share one pass over the
+/// bounds, except those with the `exact` rule.
 FRUSTA_API CullResult cull(Views views, const Bounds& bounds, const Output& output, const CullOptions& options = {});
 
 } // namespace frusta

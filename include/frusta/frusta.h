@@ -233,6 +233,15 @@ FRUSTA_API frusta_status frusta_spot_light_casters(frusta_frustum* out, const fr
                                                    frusta_vec3 position, frusta_vec3 direction, float half_angle,
                                                    float range);
 
+/* For a lamp with a cube map along the world's axes. A draw list then gets the faces of each caster. */
+FRUSTA_API frusta_status frusta_cube_casters(frusta_frustum* out, const frusta_frustum* frustum, frusta_vec3 position,
+                                             float range);
+/* A bit for each of its faces that can shadow something in view, in the order +X, -X, +Y, -Y, +Z, -Z. */
+FRUSTA_API uint32_t frusta_cube_faces(const frusta_frustum* casters);
+/* What a rectangle of the screen shows. The screen runs from -1 to 1 each way. */
+FRUSTA_API frusta_status frusta_narrowed(frusta_frustum* out, const frusta_frustum* frustum, float left, float bottom,
+                                         float right, float top);
+
 /* Why a frustum keeps everything, or FRUSTA_OK. */
 FRUSTA_API frusta_status frusta_frustum_status(const frusta_frustum* frustum);
 /* True only if nothing can be in view. */
@@ -341,8 +350,9 @@ typedef struct frusta_rules {
     uint32_t lod_id_mask; /* In a scene, an object's level is lod_levels[id & lod_id_mask]. */
 
     const frusta_occlusion* occlusion; /* Drops what it hides. It has to be drawn for this view's eyes. */
+    uint64_t wholly_inside;            /* Unless it is 0, keeps only what is FRUSTA_INSIDE. */
 
-    uint64_t reserved[7];
+    uint64_t reserved[6];
 } frusta_rules;
 
 typedef struct frusta_view {
@@ -385,7 +395,8 @@ typedef enum frusta_reason {
     FRUSTA_OFF_CORNER,
     FRUSTA_OUT_OF_RANGE,
     FRUSTA_EMPTY_VIEW,
-    FRUSTA_HIDDEN
+    FRUSTA_HIDDEN,
+    FRUSTA_PARTLY_OUTSIDE
 } frusta_reason;
 
 /* Why a bound was culled, as in <frusta/view.hpp>. */
@@ -434,6 +445,8 @@ FRUSTA_API frusta_status frusta_scene_create(frusta_scene** out, const frusta_al
 FRUSTA_API void frusta_scene_destroy(frusta_scene* scene);
 /* After this, the scene holds up to `objects` without allocating. */
 FRUSTA_API frusta_status frusta_scene_reserve(frusta_scene* scene, size_t objects);
+/* Gives back the memory that the objects do not need. Handles stay as they are. */
+FRUSTA_API frusta_status frusta_scene_shrink_to_fit(frusta_scene* scene);
 
 /* Each array has `count` elements. An id is what a cull reports: any value, unique or not. */
 FRUSTA_API frusta_status frusta_scene_add_spheres(frusta_scene* scene, const frusta_sphere* spheres,
@@ -468,7 +481,7 @@ FRUSTA_API bool frusta_scene_get_box(frusta_box* out, const frusta_scene* scene,
 
 typedef struct frusta_scene_stats {
     size_t resting; /* Objects in the tree. */
-    size_t moving;  /* Objects that every cull scans. */
+    size_t moving;  /* Objects that moved or were added lately, or are not finite. */
     size_t bytes;   /* The memory that the objects take. */
 
     uint64_t reserved[8];
@@ -480,12 +493,89 @@ FRUSTA_API const char* frusta_scene_validate(const frusta_scene* scene);
 
 /* Call it once a frame. Results are right without it, only slower. */
 FRUSTA_API frusta_status frusta_scene_optimize(frusta_scene* scene, const frusta_parallel* parallel);
+/* The same, spread over frames: it rewrites about `budget` objects at most. */
+FRUSTA_API frusta_status frusta_scene_optimize_within(frusta_scene* scene, const frusta_parallel* parallel,
+                                                      size_t budget);
 
 /* These report ids, in a repeatable order. Masks and levels of detail are indexed by id. */
 FRUSTA_API frusta_status frusta_scene_cull(const frusta_scene* scene, const frusta_frustum* frustum,
                                            frusta_list* visible);
 FRUSTA_API frusta_status frusta_scene_cull_views(const frusta_scene* scene, const frusta_view* views, size_t view_count,
                                                  frusta_output* output, const frusta_parallel* parallel);
+
+/* ---- Other questions, as in <frusta/query.hpp>. `layers` is a mask that objects share a bit with, or 0 for any. ----
+ */
+
+/* These list the bounds that touch a shape. */
+FRUSTA_API frusta_status frusta_overlapping_sphere(const frusta_sphere* sphere, const frusta_bounds* bounds,
+                                                   uint32_t layers, frusta_list* touching);
+FRUSTA_API frusta_status frusta_overlapping_box(const frusta_box* box, const frusta_bounds* bounds, uint32_t layers,
+                                                frusta_list* touching);
+FRUSTA_API frusta_status frusta_scene_overlapping_sphere(const frusta_scene* scene, const frusta_sphere* sphere,
+                                                         uint32_t layers, frusta_list* touching);
+FRUSTA_API frusta_status frusta_scene_overlapping_box(const frusta_scene* scene, const frusta_box* box, uint32_t layers,
+                                                      frusta_list* touching);
+
+/* Distances along it are in lengths of `direction`. A `max_distance` of 0 is infinite. */
+typedef struct frusta_ray {
+    frusta_vec3 origin, direction;
+    float max_distance;
+} frusta_ray;
+
+typedef struct frusta_hit {
+    uint32_t id;
+    float distance;
+} frusta_hit;
+
+/* Gets a bound that the ray hits. Returns the distance to the object itself, or INFINITY if the ray misses that. */
+typedef float (*frusta_ray_test)(void* context, frusta_hit bound);
+
+/* The nearest bound, or with a `test` the nearest object. False, with nothing written, if there is none. */
+FRUSTA_API bool frusta_scene_raycast(frusta_hit* out, const frusta_scene* scene, const frusta_ray* ray, uint32_t layers,
+                                     frusta_ray_test test, void* context);
+
+/* ---- Draw lists, as in <frusta/draw_list.hpp>. Keep them between frames: they allocate only to grow. ---- */
+
+typedef struct frusta_draw_list frusta_draw_list;
+
+FRUSTA_API frusta_status frusta_draw_list_create(frusta_draw_list** out, const frusta_allocator* allocator);
+FRUSTA_API void frusta_draw_list_destroy(frusta_draw_list* list);
+FRUSTA_API frusta_status frusta_draw_list_reserve(frusta_draw_list* list, size_t results);
+
+/* These fill a different list for each view. After FRUSTA_OUT_OF_MEMORY, the lists are empty. */
+FRUSTA_API frusta_status frusta_cull_draw_lists(const frusta_view* views, size_t view_count,
+                                                const frusta_bounds* bounds, frusta_draw_list* const* lists,
+                                                const frusta_parallel* parallel);
+FRUSTA_API frusta_status frusta_scene_cull_draw_lists(const frusta_scene* scene, const frusta_view* views,
+                                                      size_t view_count, frusta_draw_list* const* lists,
+                                                      const frusta_parallel* parallel);
+
+typedef enum frusta_order { FRUSTA_NEAR_TO_FAR, FRUSTA_FAR_TO_NEAR } frusta_order;
+
+FRUSTA_API frusta_status frusta_draw_list_sort(frusta_draw_list* list, frusta_order order);
+/* Orders by keys[id & id_mask], then by level and then by distance, and makes the ranges. A mask of 0 is none. */
+FRUSTA_API frusta_status frusta_draw_list_group(frusta_draw_list* list, const uint32_t* keys, size_t key_count,
+                                                size_t key_stride, frusta_order order, uint32_t id_mask);
+
+/* The results from `first` on that share a key and a level: one instanced draw. */
+typedef struct frusta_draw_range {
+    uint32_t key, level, first, count;
+} frusta_draw_range;
+
+/* The memory is the list's, and lasts until the list next changes. */
+typedef struct frusta_draws {
+    size_t count; /* Of each of the next four. */
+    const uint32_t* ids;
+    const float* distances;
+    const uint8_t* levels;
+    const uint8_t* faces;
+    size_t range_count;
+    const frusta_draw_range* ranges;
+
+    uint64_t reserved[4];
+} frusta_draws;
+
+FRUSTA_API frusta_status frusta_draw_list_get(frusta_draws* out, const frusta_draw_list* list);
 
 /* ---- Occlusion, as in <frusta/occlusion.hpp>. After an error, a call that creates something leaves *out null. ---- */
 

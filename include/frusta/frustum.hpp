@@ -9,6 +9,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 
@@ -53,6 +54,11 @@ struct SpotLight {
     Vec3 direction;
     float half_angle; ///< From the axis to the edge of the cone, in radians.
     float range = infinity;
+};
+
+/// In clip space, where the screen runs from -1 to 1 each way. Its sides may be swapped.
+struct ScreenRect {
+    float left, bottom, right, top;
 };
 
 /// A value: cheap to make each frame, and safe to share between threads.
@@ -133,6 +139,15 @@ public:
     Frustum shadow_casters(const PointLight& light) const;
     Frustum shadow_casters(const SpotLight& light) const;
 
+    /// The same for a lamp with a cube map along the world's axes. A DrawList then gets the faces of each caster.
+    Frustum cube_casters(const PointLight& light) const;
+    /// For those: a bit for each face that can shadow something in view, in the order +X, -X, +Y, -Y, +Z, -Z. Otherwise
+    /// 0.
+    std::uint32_t cube_faces() const;
+
+    /// What a rectangle of the screen shows. Rules measure as they did. Not valid() for a volume with no screen.
+    Frustum narrowed(const ScreenRect& rect) const;
+
     /// The part between two depths along the camera's direction, such as one shadow cascade.
     Frustum slice(float near_depth, float far_depth) const;
 
@@ -164,7 +179,7 @@ public:
 private:
     friend struct detail::FrustumData;
 
-    alignas(double) std::array<std::byte, 5512> storage_;
+    alignas(double) std::array<std::byte, 5552> storage_;
 };
 
 } // namespace frusta

@@ -8,7 +8,8 @@
 
 namespace frusta {
 
-/// The result of a cull. Keep it between frames: it makes room for every object once, and allocates only to grow.
+/// The result of a cull. Keep it between frames: it allocates only to grow. An array makes room in it for every
+/// object, and a scene for a few times its results.
 class FRUSTA_API IndexList {
 public:
     using value_type = std::uint32_t;
@@ -25,6 +26,7 @@ public:
     ~IndexList();
 
     std::size_t size() const { return size_; }
+    std::size_t capacity() const { return capacity_; }
     bool empty() const { return size_ == 0; }
     const std::uint32_t* data() const { return data_; }
     const std::uint32_t* begin() const { return data_; }
@@ -33,7 +35,7 @@ public:
 
     void clear() { size_ = 0; }
 
-    /// Makes room for the result of culling this many objects.
+    /// Makes room for this many results.
     void reserve(std::size_t objects) {
         if (objects > capacity_) grow(objects);
     }

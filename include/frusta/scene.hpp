@@ -4,6 +4,7 @@
 #include "frusta/cull.hpp"
 #include "frusta/export.h"
 #include "frusta/parallel.hpp"
+#include "frusta/query.hpp"
 #include "frusta/shapes.hpp"
 #include "frusta/status.hpp"
 #include "frusta/view.hpp"
@@ -45,8 +46,8 @@ struct SceneStats {
 
 /// Results are right after every edit. Any number of threads may call const members at once.
 ///
-/// Only add(), reserve(), the first use of layers and a parallel optimize() allocate. If the memory resource throws,
-/// the exception passes through and the scene is unchanged.
+/// Only add(), reserve(), shrink_to_fit(), the first use of layers and a parallel optimize() allocate. If the memory
+/// resource throws, the exception passes through and the scene is unchanged.
 class FRUSTA_API Scene {
 public:
     Scene() noexcept = default;
@@ -95,12 +96,27 @@ public:
     /// After this, the scene holds up to `objects` without allocating.
     void reserve(std::size_t objects);
 
+    /// Gives back the memory that the objects do not need, and builds everything again. Handles stay as they are.
+    void shrink_to_fit();
+
     /// Call it once a frame. After a bulk load it builds everything; otherwise it does a bounded share of upkeep.
-    void optimize(const ParallelFor& parallel = {});
+    /// A `budget` spreads any of that over frames: it rewrites about so many objects at most, at 50 to 100 ns each.
+    void optimize(const ParallelFor& parallel = {}, std::size_t budget = max_objects);
 
     /// Reports the id of each object that a view keeps, in a repeatable order. Masks and levels of detail are
     /// indexed by id, and an id past their end gives `output_too_small`.
     CullResult cull(Views views, const Output& output, const ParallelFor& parallel = {}) const;
+
+    /// Reports the id of each object whose bound touches the shape, as frusta::overlapping() does for an array.
+    CullResult overlapping(const Sphere& sphere, const Output& output, std::uint32_t layers = all_layers) const;
+    CullResult overlapping(const Box& box, const Output& output, std::uint32_t layers = all_layers) const;
+
+    /// The nearest bound, and the least id of several. The distance is 0 from inside it. Touching counts. A ray that is
+    /// not finite hits nothing, and a bound with a NaN is never hit.
+    std::optional<Hit> raycast(const Ray& ray, std::uint32_t layers = all_layers) const;
+    /// The nearest hit that `test` finds. It is offered the bounds from near to far, those with a NaN first, until the
+    /// next is farther than that hit. It must not edit the scene.
+    std::optional<Hit> raycast(const Ray& ray, RayTest test, std::uint32_t layers = all_layers) const;
 
 private:
     friend struct detail::SceneState;

@@ -22,7 +22,8 @@ struct LevelOfDetail {
     /// Sizes in pixels, descending. An object's level is the number of them that it is smaller than.
     std::span<const float> thresholds = {};
     /// One for each object, at the index or id that the cull reports. Last frame's go in and this frame's come out.
-    /// Views of one cull that share them give each object the finest level of those that keep it.
+    /// Views of one cull that share them give each object the finest level of those that keep it. A DrawList does
+    /// without them, at the cost of the hysteresis.
     std::span<std::uint8_t> levels = {};
     /// A level stays until the size is this fraction past the threshold.
     float hysteresis = 0.1F;
@@ -42,6 +43,7 @@ struct Rules {
     float min_pixels = 0;              ///< Drops what is smaller across than this.
     LevelOfDetail lod = {};
     const Occlusion* occlusion = nullptr; ///< Drops what it hides. It has to be drawn for this view's eyes.
+    bool wholly_inside = false; ///< Keeps only what classify() says is `inside`, as for selecting with a rectangle.
 };
 
 struct View {
@@ -62,7 +64,8 @@ struct Verdict {
         off_corner,
         out_of_range,
         empty_view,
-        hidden
+        hidden,
+        partly_outside
     };
 
     Reason reason = Reason::kept;

@@ -16,7 +16,7 @@ frusta_status cull_array(const frusta_frustum* frustum, const void* first, std::
 }
 
 template <class Bound>
-std::optional<Bounds> bounds_of(const frusta_bounds& given) {
+std::optional<Bounds> bounds_with_shape(const frusta_bounds& given) {
     const Strided<Bound> structs(given.structs, given.count, stride_or(given.stride, sizeof(Bound)));
     if (given.matrices != nullptr) {
         const auto world = matrices_of(given.matrices, given.count, given.matrix_stride, given.matrix_layout);
@@ -34,17 +34,22 @@ std::optional<Bounds> bounds_of(const frusta_bounds& given) {
     return bounds;
 }
 
-std::optional<Bounds> any_bounds_of(const frusta_bounds& given) {
-    if (!is_understood(given)) return std::nullopt;
-    switch (number_of(given.shape)) {
-    case FRUSTA_SPHERE: return bounds_of<Sphere>(given);
-    case FRUSTA_BOX: return bounds_of<Box>(given);
-    case FRUSTA_CENTERED_BOX: return bounds_of<CenteredBox>(given);
+} // namespace
+
+std::optional<Bounds> c::bounds_of(const frusta_bounds* given) {
+    if (given == nullptr || !is_understood(*given)) return std::nullopt;
+    switch (number_of(given->shape)) {
+    case FRUSTA_SPHERE: return bounds_with_shape<Sphere>(*given);
+    case FRUSTA_BOX: return bounds_with_shape<Box>(*given);
+    case FRUSTA_CENTERED_BOX: return bounds_with_shape<CenteredBox>(*given);
     default: return std::nullopt;
     }
 }
 
-} // namespace
+Strided<std::uint32_t> c::layers_of(const frusta_bounds& given) {
+    return {given.layers, given.layers != nullptr ? given.count : 0,
+            stride_or(given.layer_stride, sizeof(std::uint32_t))};
+}
 
 frusta_status frusta_cull_spheres(const frusta_frustum* frustum, const frusta_sphere* spheres, size_t count,
                                   frusta_list* visible) {
@@ -58,14 +63,10 @@ frusta_status frusta_cull_boxes(const frusta_frustum* frustum, const frusta_box*
 
 frusta_status frusta_cull(const frusta_view* views, size_t view_count, const frusta_bounds* bounds,
                           frusta_output* output, const frusta_parallel* parallel) {
-    const std::optional<Bounds> converted = bounds != nullptr ? any_bounds_of(*bounds) : std::nullopt;
+    const std::optional<Bounds> converted = bounds_of(bounds);
     const Threads threads(parallel);
-    return cull_views(bounds != nullptr ? bounds->count : 0, converted.has_value(), views, view_count, output,
+    return cull_views(objects_of(bounds), converted.has_value(), views, view_count, output,
                       [&](Views all, const Output& results) {
-                          CullOptions options = {.parallel = threads.parallel_for()};
-                          if (bounds->layers != nullptr)
-                              options.layers = {bounds->layers, bounds->count,
-                                                stride_or(bounds->layer_stride, sizeof(std::uint32_t))};
-                          return cull(all, *converted, results, options);
+                          return cull(all, *converted, results, {layers_of(*bounds), threads.parallel_for()});
                       });
 }

@@ -5,7 +5,7 @@ using namespace frusta::c;
 
 namespace {
 
-static_assert(static_cast<int>(Verdict::Reason::hidden) == FRUSTA_HIDDEN);
+static_assert(static_cast<int>(Verdict::Reason::partly_outside) == FRUSTA_PARTLY_OUTSIDE);
 
 template <class Bound, class C>
 frusta_status explain_bound(frusta_verdict* out, const frusta_view* view, const C* bound, std::uint32_t object_layers) {

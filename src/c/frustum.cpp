@@ -144,6 +144,20 @@ frusta_status frusta_spot_light_casters(frusta_frustum* out, const frusta_frustu
                          SpotLight{std::bit_cast<Vec3>(position), std::bit_cast<Vec3>(direction), half_angle, range});
 }
 
+frusta_status frusta_cube_casters(frusta_frustum* out, const frusta_frustum* frustum, frusta_vec3 position,
+                                  float range) {
+    return store(out, frustum != nullptr, [&] {
+        return frustum_in(frustum).cube_casters({std::bit_cast<Vec3>(position), range});
+    });
+}
+
+uint32_t frusta_cube_faces(const frusta_frustum* casters) { return frustum_in(casters).cube_faces(); }
+
+frusta_status frusta_narrowed(frusta_frustum* out, const frusta_frustum* frustum, float left, float bottom, float right,
+                              float top) {
+    return store(out, frustum != nullptr, [&] { return frustum_in(frustum).narrowed({left, bottom, right, top}); });
+}
+
 frusta_status frusta_frustum_status(const frusta_frustum* frustum) {
     return frustum != nullptr ? to_c(frustum_in(frustum).status()) : FRUSTA_BAD_ARGUMENT;
 }

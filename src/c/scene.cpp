@@ -4,8 +4,6 @@
 using namespace frusta;
 using namespace frusta::c;
 
-struct frusta_scene : Owner<Scene> {};
-
 namespace {
 
 template <class Bound, class C>
@@ -39,13 +37,12 @@ frusta_status move_one(frusta_scene* scene, frusta_handle handle, const C* bound
     return scene->value.move(std::bit_cast<Handle>(handle), one_of<Bound>(bound)) ? FRUSTA_OK : FRUSTA_STALE_HANDLE;
 }
 
-// Stands in for a scene that is missing.
-const Scene& objects_of(const frusta_scene* scene) {
+} // namespace
+
+const Scene& c::objects_of(const frusta_scene* scene) {
     static const Scene none;
     return scene != nullptr ? scene->value : none;
 }
-
-} // namespace
 
 frusta_status frusta_scene_create(frusta_scene** out, const frusta_allocator* allocator) {
     return create(out, allocator);
@@ -141,11 +138,23 @@ frusta_status frusta_scene_get_stats(frusta_scene_stats* out, const frusta_scene
 
 const char* frusta_scene_validate(const frusta_scene* scene) { return objects_of(scene).validate(); }
 
+frusta_status frusta_scene_shrink_to_fit(frusta_scene* scene) {
+    if (scene == nullptr) return FRUSTA_BAD_ARGUMENT;
+    return allocating([&] {
+        scene->value.shrink_to_fit();
+        return Status::ok;
+    });
+}
+
 frusta_status frusta_scene_optimize(frusta_scene* scene, const frusta_parallel* parallel) {
+    return frusta_scene_optimize_within(scene, parallel, max_objects);
+}
+
+frusta_status frusta_scene_optimize_within(frusta_scene* scene, const frusta_parallel* parallel, size_t budget) {
     if (scene == nullptr) return FRUSTA_BAD_ARGUMENT;
     const Threads threads(parallel);
     return allocating([&] {
-        scene->value.optimize(threads.parallel_for());
+        scene->value.optimize(threads.parallel_for(), budget);
         return Status::ok;
     });
 }

@@ -13,18 +13,6 @@ using namespace detail;
 
 namespace {
 
-Status check_lengths(Views views, const Bounds& bounds, const CullOptions& options) {
-    if (bounds.count > max_objects) return Status::too_many_objects;
-    bool match = (bounds.layout != Bounds::Layout::instances ||
-                  (bounds.world.size() == bounds.count && fit_their_layout(bounds.world))) &&
-                 (options.layers.count == 0 || options.layers.count == bounds.count);
-    for (std::size_t view = 0; view < views.size(); ++view) {
-        const Rules* rules = views.rules(view);
-        match &= rules == nullptr || rules->lod.thresholds.empty() || rules->lod.levels.size() >= bounds.count;
-    }
-    return match ? Status::ok : Status::length_mismatch;
-}
-
 // Calls visit(first, count) for up to `step` bounds at a time. A short step comes first, if that lets the loads of the
 // others stay within cache lines.
 template <class Visit>
@@ -63,9 +51,9 @@ public:
     ChunkTest(const Plan& plan, const Bounds& bounds)
         : size(chunk_size(bounds.shape == Bounds::Shape::sphere)), plan_(plan), bounds_(bounds) {}
 
-    // Returns a bit for each view that may keep some of the chunk, and sets the bits of those views.
+    // Returns a bit for each chosen view that may keep some of the chunk, and sets the bits of those views.
     // It is not inlined, so that the columns are off the stack again before the stages run.
-    HWY_NOINLINE std::uint32_t test(std::size_t first, std::size_t count) {
+    HWY_NOINLINE std::uint32_t test(std::uint32_t chosen, std::size_t first, std::size_t count) {
         alignas(64) std::array<float, std::max(4 * chunk_size(true), 6 * chunk_size(false))> memory;
         const ColumnView copy = kernels().copy_columns(bounds_, first, count, memory.data(), size);
         const Bounds columns = copy.bounds();
@@ -83,6 +71,7 @@ public:
         for (std::size_t view = 0; view < plan_.size(); ++view) {
             // Memory delivers a later chunk while the views work on this one.
             kernels().fetch(bounds_, first + size + view * share, share);
+            if ((chosen >> view & 1) == 0) continue;
             const PlaneSet& planes = plan_[view].planes();
             const bool none = has_box && !kernels().intersects_box(planes, around);
             const bool all = has_box && !none && kernels().contains_box(planes, around);
@@ -107,19 +96,21 @@ private:
     std::size_t chunks_since_hit_ = 0;
 };
 
-HWY_NOINLINE void cull_for_many_views(Reporter& reporter, const Objects& objects, std::size_t first, std::size_t end) {
+HWY_NOINLINE void cull_for_many_views(Reporter& reporter, std::uint32_t chosen, const Objects& objects,
+                                      std::size_t first, std::size_t end) {
     ChunkTest chunk(reporter.plan(), objects.bounds);
     in_steps(objects.bounds, first, end, chunk.size, [&](std::size_t start, std::size_t count) {
-        for (std::uint32_t views = chunk.test(start, count); views != 0;) {
+        for (std::uint32_t views = chunk.test(chosen, start, count); views != 0;) {
             const std::size_t view = take_lowest(views);
             reporter.report(view, objects, start, std::span(chunk.bits[view]).first(words_for(count)));
         }
     });
 }
 
-HWY_NOINLINE void cull_for_one_view(Reporter& reporter, const Objects& objects, std::size_t first, std::size_t end) {
-    scan_stretches(reporter.plan()[0].planes(), objects.bounds, first, end,
-                   [&](std::size_t start, std::span<Word> bits) { reporter.report(0, objects, start, bits); });
+HWY_NOINLINE void cull_for_one_view(Reporter& reporter, std::size_t view, const Objects& objects, std::size_t first,
+                                    std::size_t end) {
+    scan_stretches(reporter.plan()[view].planes(), objects.bounds, first, end,
+                   [&](std::size_t start, std::span<Word> bits) { reporter.report(view, objects, start, bits); });
 }
 
 // The scan's own bits are the output.
@@ -127,7 +118,7 @@ void cull_into_bit_mask(Reporter& reporter, const Objects& objects, std::size_t 
                         std::span<Word> words) {
     const std::span<Word> bits = words.subspan(first / run_size, words_for(end - first));
     kernels().scan(reporter.plan()[0].planes(), objects.bounds, first, end - first, bits.data());
-    reporter.plan().keep_layers(0, objects, first, bits);
+    keep_layers(reporter.plan()[0].rules().layers, objects, first, bits);
     reporter.count(0, kernels().count_bits(bits));
 }
 
@@ -145,13 +136,20 @@ HWY_NOINLINE CullResult cull_in_tasks(Views views, const Bounds& bounds, const O
     const auto cull_range = [&](Reporter& reporter, std::uint32_t task) {
         const std::size_t first = starts[task];
         const std::size_t end = starts[task + 1];
-        if (views.size() == 0) return;
-        if (views.size() > 1) return cull_for_many_views(reporter, objects, first, end);
         if (mask_fits && !reporter.plan()[0].reads_bounds())
             return cull_into_bit_mask(reporter, objects, first, end, output.words);
-        cull_for_one_view(reporter, objects, first, end);
+        // A view with the exact rule has a pass of its own, since a task keeps the bevels of only one.
+        std::uint32_t together = 0;
+        for (std::size_t view = 0; view < views.size(); ++view) {
+            if (views.size() == 1 || reporter.plan()[view].rules().exact) {
+                cull_for_one_view(reporter, view, objects, first, end);
+            } else {
+                together |= 1U << view;
+            }
+        }
+        if (together != 0) cull_for_many_views(reporter, together, objects, first, end);
     };
-    return run_tasks(views, output, {starts.data(), tasks + 1}, options.parallel, cull_range);
+    return run_tasks(views, output, {starts.data(), tasks + 1}, Room::for_all, options.parallel, cull_range);
 }
 
 // Returns how many the planes keep, and writes those that fit.
@@ -166,11 +164,10 @@ std::size_t cull_plainly(const PlaneSet& planes, const Bounds& bounds, std::span
 } // namespace
 
 CullResult cull(Views views, const Bounds& bounds, const Output& output, const CullOptions& options) {
-    Status status = check(views, output);
-    if (status == Status::ok) status = check_lengths(views, bounds, options);
-    if (status != Status::ok) return refuse(status, bounds.count, views, output);
+    if (const Status status = check(views, bounds, options.layers, output); status != Status::ok)
+        return refuse(status, bounds.count, views, output);
     if (!is_plain(views, output, options.parallel)) return cull_in_tasks(views, bounds, output, options);
-    return write_plainly(output, bounds.count, [&](std::span<std::uint32_t> room) {
+    return write_plainly(output, bounds.count, Room::for_all, [&](std::span<std::uint32_t> room) {
         return cull_plainly(planes_of(views.frustum(0)), bounds, room);
     });
 }

@@ -39,7 +39,7 @@ Verdict judge(const ViewStages& view, const Bound& bound, std::uint32_t object_l
     if constexpr (std::same_as<Bound, Box>) {
         if (is_empty_box(bound)) return {Reason::empty};
     }
-    if (!is_in_layers(object_layers, view.rules())) return {Reason::layer};
+    if (!is_in_layers(object_layers, view.rules().layers)) return {Reason::layer};
     if (!passes(view.planes(), bound))
         return view.frustum().volume.empty ? Verdict{Reason::empty_view} : outside_plane(view.frustum(), solid(bound));
     if (!view.reads_bounds()) return {};
@@ -81,6 +81,7 @@ const char* describe(Verdict::Reason reason) {
     case Reason::out_of_range: return "out of the lamp's range";
     case Reason::empty_view: return "nothing can be in the view";
     case Reason::hidden: return "hidden by occluders";
+    case Reason::partly_outside: return "not wholly inside the view";
     }
     return "unknown";
 }

@@ -1,6 +1,6 @@
 #include "cull/mistakes.hpp"
 
-#include "kernels/layout.hpp"
+#include "cull/results.hpp"
 
 #include <algorithm>
 
@@ -17,8 +17,8 @@ std::size_t fill(std::size_t views, const Output& output, Cull cull_all) {
 
     for (IndexList& list : output.lists) cull_all(everything, list);
     for (IndexBuffer& buffer : output.buffers) cull_all(everything, buffer);
-    if (output.form == Output::Form::lists || output.form == Output::Form::buffers)
-        return objects * (output.lists.size() + output.buffers.size());
+    for (DrawList& list : output.draw_lists) cull_all(everything, list);
+    if (is_list(output)) return objects * (output.lists.size() + output.buffers.size() + output.draw_lists.size());
 
     cull_all(everything, output);
     for (std::uint32_t& mask : output.masks) mask *= static_cast<std::uint32_t>(low_bits(views));
@@ -26,6 +26,20 @@ std::size_t fill(std::size_t views, const Output& output, Cull cull_all) {
 }
 
 } // namespace
+
+Status check(Views views, const Bounds& bounds, Strided<std::uint32_t> layers, const Output& output) {
+    if (const Status status = check(views, output); status != Status::ok) return status;
+    if (bounds.count > max_objects) return Status::too_many_objects;
+    bool match = (bounds.layout != Bounds::Layout::instances ||
+                  (bounds.world.size() == bounds.count && fit_their_layout(bounds.world))) &&
+                 (layers.count == 0 || layers.count == bounds.count);
+    for (std::size_t view = 0; view < views.size(); ++view) {
+        const Rules* rules = views.rules(view);
+        match &= rules == nullptr || rules->lod.thresholds.empty() || rules->lod.levels.size() >= bounds.count ||
+                 (rules->lod.levels.empty() && output.form == Output::Form::draw_lists);
+    }
+    return match ? Status::ok : Status::length_mismatch;
+}
 
 std::size_t keep_everything(std::size_t objects, std::size_t views, const Output& output) {
     static constexpr Sphere any = {};

@@ -12,9 +12,13 @@ inline Status check(Views views, const Output& output) {
     if (views.size() > max_views) return Status::too_many_views;
     const bool matches = (output.form == Form::lists && output.lists.size() == views.size()) ||
                          (output.form == Form::buffers && output.buffers.size() == views.size()) ||
+                         (output.form == Form::draw_lists && output.draw_lists.size() == views.size()) ||
                          (output.form == Form::bit_mask && views.size() == 1) || output.form == Form::view_masks;
     return matches ? Status::ok : Status::length_mismatch;
 }
+
+// And whether the parts of an array go together.
+Status check(Views views, const Bounds& bounds, Strided<std::uint32_t> layers, const Output& output);
 
 // Fills each part of the output with every object, and returns how many that makes. No bound is read. More than
 // max_objects cannot be listed, so the output is then left empty.

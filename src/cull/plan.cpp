@@ -7,7 +7,8 @@ namespace frusta::detail {
 namespace {
 
 bool share_levels(const ViewStages& a, const ViewStages& b) {
-    return a.sets_levels() && b.sets_levels() && a.rules().lod.levels.data() == b.rules().lod.levels.data();
+    return a.sets_levels() && b.sets_levels() && !a.rules().lod.levels.empty() &&
+           a.rules().lod.levels.data() == b.rules().lod.levels.data();
 }
 
 // As a camera and its shadow cascades usually do.
@@ -26,7 +27,7 @@ void find_level_ranges(Filter& filter, LevelRanges& ranges) {
     }
     kernels().level_ranges(filter.pixels(), filter.input.columns.count,
                            lod.thresholds.first(std::min(lod.thresholds.size(), max_thresholds)),
-                           std::clamp(lod.hysteresis, 0.0F, 1.0F), ranges);
+                           lod.levels.empty() ? 0 : std::clamp(lod.hysteresis, 0.0F, 1.0F), ranges);
 }
 
 // For those of the kept objects that another view keeps too.
@@ -41,7 +42,8 @@ HWY_NOINLINE void take_finer_levels(const ViewStages& other, const Objects& obje
     find_level_ranges(filter, own);
     while (kept != 0) {
         const std::size_t i = take_lowest(kept);
-        if (!is_in_layers(objects.layers.count != 0 ? objects.layers[input.index_of(i)] : all_layers, other.rules()))
+        if (!is_in_layers(objects.layers.count != 0 ? objects.layers[input.index_of(i)] : all_layers,
+                          other.rules().layers))
             continue;
         ranges.finest[i] = std::min(ranges.finest[i], own.finest[i]);
         ranges.coarsest[i] = std::min(ranges.coarsest[i], own.coarsest[i]);
@@ -63,23 +65,16 @@ Plan::Plan(Views views) : size_(views.size()) {
     }
 }
 
-Status Plan::status() const {
-    for (std::size_t view = 0; view < size_; ++view)
+Status Plan::status(bool needs_distances) const {
+    for (std::size_t view = 0; view < size_; ++view) {
         if (views_[view].status() != Status::ok) return views_[view].status();
+        if (needs_distances && views_[view].frustum().eyes.empty()) return Status::no_eye;
+    }
     return Status::ok;
 }
 
-void Plan::keep_layers(std::size_t view, const Objects& objects, std::size_t first, std::span<Word> bits) const {
-    const std::uint32_t wanted = views_[view].rules().layers;
-    const Strided<std::uint32_t>& layers = objects.layers;
-    if (wanted == 0) std::ranges::fill(bits, 0);
-    if (wanted == all_layers || layers.count == 0) return;
-    const std::size_t count = std::min(layers.count - first, bits.size() * run_size);
-    kernels().keep_layers({layers.data + first * layers.stride, count, layers.stride}, wanted, bits.data());
-}
-
 // Every view that shares the levels arrives at the same ranges, so the order in which they write does not matter.
-bool Plan::set_levels(std::size_t view, const Objects& objects, Filter& filter, Word kept) const {
+bool Plan::set_levels(std::size_t view, const Objects& objects, Filter& filter, Word kept, RunLevels& chosen) const {
     LevelRanges ranges;
     find_level_ranges(filter, ranges);
     for (std::uint32_t rest = sharers_[view]; rest != 0;)
@@ -96,9 +91,11 @@ bool Plan::set_levels(std::size_t view, const Objects& objects, Filter& filter, 
         if (object < levels.size()) [[likely]] {
             const std::uint32_t before = levels[object];
             const std::uint32_t level = std::max(std::min(before, ranges.coarsest[i]), ranges.finest[i]);
+            chosen[i] = level;
             if (level != before) [[unlikely]]
                 levels[object] = static_cast<std::uint8_t>(level);
         } else {
+            chosen[i] = ranges.finest[i];
             fit = false;
         }
     }

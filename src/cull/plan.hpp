@@ -15,6 +15,15 @@ struct Objects {
     const std::uint32_t* ids = nullptr; // none if the cull reports indices
 };
 
+// Clears the bits of the objects, from `first` on, that are in none of the wanted layers.
+inline void keep_layers(std::uint32_t wanted, const Objects& objects, std::size_t first, std::span<Word> bits) {
+    const Strided<std::uint32_t>& layers = objects.layers;
+    if (wanted == 0) std::ranges::fill(bits, 0);
+    if (wanted == all_layers || layers.count == 0) return;
+    const std::size_t count = std::min(layers.count - first, bits.size() * run_size);
+    kernels().keep_layers({layers.data + first * layers.stride, count, layers.stride}, wanted, bits.data());
+}
+
 class Plan {
 public:
     explicit Plan(Views views);
@@ -23,24 +32,13 @@ public:
     const ViewStages& operator[](std::size_t view) const { return views_[view]; }
 
     // Names the first rule that cannot act.
-    Status status() const;
+    Status status(bool needs_distances) const;
 
-    // Clears the bits of the objects, from `first` on, that are outside a view's layers.
-    void keep_layers(std::size_t view, const Objects& objects, std::size_t first, std::span<Word> bits) const;
-
-    // Returns those of the `chosen` objects that a view's stages keep, and gives them their levels of detail. Clears
-    // `levels_fit` if one lies past the end of the levels.
-    Word filter(std::size_t view, const Objects& objects, const FilterInput& input, Word chosen,
-                bool& levels_fit) const {
-        Filter filter(views_[view], input);
-        const Word kept = filter.keep(chosen);
-        if (views_[view].sets_levels() && kept != 0) levels_fit &= set_levels(view, objects, filter, kept);
-        return kept;
-    }
+    // Gives the kept objects their levels of detail, in the view's own array if it has one, and in `chosen`. False if
+    // one lies past the end of that array.
+    bool set_levels(std::size_t view, const Objects& objects, Filter& filter, Word kept, RunLevels& chosen) const;
 
 private:
-    bool set_levels(std::size_t view, const Objects& objects, Filter& filter, Word kept) const;
-
     std::size_t size_;
     std::array<ViewStages, max_views> views_;
     // For each view, a bit for each other one that shares its levels and may choose differently.

@@ -31,20 +31,53 @@ std::size_t list_bits_near_end(std::span<const Word> bits, std::size_t first, co
     return total;
 }
 
-Results::Results(const Output& output, std::size_t views, std::span<const std::uint32_t> starts)
+Results::Results(const Output& output, std::size_t views, std::span<const std::uint32_t> starts, Room room)
     : output_(output), views_(views), starts_(starts) {
-    assert((starts.size() - 1) * views <= max_counts);
+    assert(tasks() * views <= max_counts);
     // Every list grows before any changes, in case the memory resource throws.
-    for (IndexList& list : output.lists) list.reserve(starts.back());
-    for (std::size_t view = 0; view < output.lists.size(); ++view) {
-        output.lists[view].overwrite(0, [&](std::uint32_t* first) {
-            lists_[view] = {first, first == nullptr ? 0 : starts.back() + list_padding};
-            return std::size_t{0};
-        });
-    }
+    const bool for_all = room == Room::for_all && output.form == Form::lists;
+    for (std::size_t view = 0; view < output.lists.size() + output.draw_lists.size(); ++view)
+        make_room(view, for_all ? starts.back() : room_for(0, starts.back()));
+    for (IndexList& list : output.lists) list.clear();
+    for (DrawList& list : output.draw_lists) list.clear();
     for (std::size_t view = 0; view < output.buffers.size(); ++view) lists_[view] = output.buffers[view].indices;
     std::ranges::fill(output.words, 0);
     std::ranges::fill(output.masks, 0);
+}
+
+void Results::make_room(std::size_t view, std::size_t results) {
+    if (output_.form == Form::lists) {
+        IndexList& list = output_.lists[view];
+        list.overwrite(results, [&](std::uint32_t* first) {
+            lists_[view] = {first, first == nullptr ? 0 : list.capacity() + list_padding};
+            return list.size();
+        });
+        return;
+    }
+    output_.draw_lists[view].reserve(results);
+    if (const DrawColumns* columns = DrawColumns::of(output_.draw_lists[view]))
+        lists_[view] = {columns->results.ids, columns->capacity + list_padding};
+}
+
+bool Results::grow() {
+    bool any = false;
+    for (std::size_t view = 0; view < output_.lists.size() + output_.draw_lists.size(); ++view) {
+        std::size_t most = 0;
+        std::size_t total = 0;
+        bool fitted = true;
+        for (std::uint32_t task = 0; task < tasks(); ++task) {
+            const std::size_t kept = counts_[task * views_ + view];
+            most = std::max(most, kept);
+            total += kept;
+            fitted &= kept <= room(task, view).size();
+        }
+        if (fitted && (total == 0 || total + list_padding <= lists_[view].size())) continue;
+        // A draw list takes many bytes for each result, so it has less to spare.
+        const std::size_t wanted = room_for(most * tasks(), starts_.back());
+        make_room(view, output_.form == Form::lists ? wanted : std::min(wanted, 2 * most * tasks()));
+        any = true;
+    }
+    return any;
 }
 
 void Results::end_task(std::uint32_t task, std::span<const std::uint32_t> counts, bool all_fitted) {
@@ -55,14 +88,22 @@ void Results::end_task(std::uint32_t task, std::span<const std::uint32_t> counts
 CullResult Results::finish() {
     CullResult result;
     for (std::size_t view = 0; view < views_; ++view) {
+        DrawColumns* draws = output_.form == Form::draw_lists ? DrawColumns::of(output_.draw_lists[view]) : nullptr;
         std::size_t total = 0;
-        for (std::size_t task = 0; task + 1 < starts_.size(); ++task) {
+        for (std::size_t task = 0; task < tasks(); ++task) {
             const std::size_t kept = counts_[task * views_ + view];
-            if (is_list(output_) && total != starts_[task])
-                std::copy_n(lists_[view].data() + starts_[task], kept, lists_[view].data() + total);
+            const std::size_t first = start_of(task, view);
+            const auto close_gap = [&](auto* column) { std::copy_n(column + first, kept, column + total); };
+            if (is_list(output_) && total != first) close_gap(lists_[view].data());
+            if (draws != nullptr && total != first) {
+                close_gap(draws->results.distances);
+                close_gap(draws->results.levels);
+                close_gap(draws->results.faces);
+            }
             if (!all_fitted_[task]) result.status = Status::output_too_small;
             total += kept;
         }
+        if (draws != nullptr) draws->size = total;
         if (output_.form == Form::lists)
             output_.lists[view].overwrite(total, [total](std::uint32_t* /*first*/) { return total; });
         if (output_.form == Form::buffers) {

@@ -1,6 +1,7 @@
 // Gathers what the tasks of one cull keep into the caller's output, in the order of the tasks.
 #pragma once
 
+#include "cull/draw_columns.hpp"
 #include "frusta/cull.hpp"
 #include "frustum/data.hpp"
 #include "kernels/kernels.hpp"
@@ -16,7 +17,15 @@ namespace frusta::detail {
 inline constexpr std::uint32_t max_tasks = 64;
 
 inline bool is_list(const Output& output) {
-    return output.form == Output::Form::lists || output.form == Output::Form::buffers;
+    return output.form != Output::Form::bit_mask && output.form != Output::Form::view_masks;
+}
+
+// How much room a list is given. With room for its results, a cull that finds more makes room and runs again.
+enum class Room { for_all, for_results };
+
+// Leaves room to grow, so that few frames allocate.
+inline std::size_t room_for(std::size_t results, std::size_t objects) {
+    return results > objects / 16 ? objects : std::min(4 * results + block_size, objects);
 }
 
 // How many tasks to split a cull into, so that each has at least `least_objects`.
@@ -54,7 +63,7 @@ inline bool is_plain(Views views, const Output& output, const ParallelFor& paral
 
 // For such a cull of this many objects. cull(room) writes what fits, and returns how many it kept.
 template <class Cull>
-CullResult write_plainly(const Output& output, std::size_t objects, Cull cull) {
+CullResult write_plainly(const Output& output, std::size_t objects, Room room, Cull cull) {
     if (output.form == Output::Form::buffers) {
         IndexBuffer& buffer = output.buffers[0];
         const std::size_t kept = cull(buffer.indices);
@@ -62,35 +71,49 @@ CullResult write_plainly(const Output& output, std::size_t objects, Cull cull) {
         return {buffer.count == kept ? Status::ok : Status::output_too_small, kept};
     }
     IndexList& list = output.lists[0];
-    list.overwrite(objects, [&](std::uint32_t* first) {
-        return cull(std::span(first, first == nullptr ? 0 : objects + list_padding));
-    });
+    for (std::size_t wanted = room == Room::for_all ? objects : room_for(0, objects), kept = SIZE_MAX;
+         kept != list.size(); wanted = room_for(kept, objects)) {
+        list.overwrite(wanted, [&](std::uint32_t* first) {
+            kept = cull(std::span(first, first == nullptr ? 0 : list.capacity() + list_padding));
+            return std::min(kept, list.capacity());
+        });
+    }
     return {Status::ok, list.size()};
 }
 
 class Results {
 public:
     // Task t keeps at most starts[t + 1] - starts[t] objects for each view.
-    Results(const Output& output, std::size_t views, std::span<const std::uint32_t> starts);
+    Results(const Output& output, std::size_t views, std::span<const std::uint32_t> starts, Room room);
 
     const Output& output() const { return output_; }
 
     // The part of a view's list that a task may write.
     std::span<std::uint32_t> room(std::uint32_t task, std::size_t view) const {
-        const std::span<std::uint32_t> list = lists_[view];
-        const std::size_t end = task + 2 < starts_.size() ? starts_[task + 1] : list.size();
-        return list.subspan(starts_[task], end - starts_[task]);
+        const std::size_t first = start_of(task, view);
+        return lists_[view].subspan(first,
+                                    (task + 1 < tasks() ? start_of(task + 1, view) : lists_[view].size()) - first);
     }
 
     // Takes how many a task kept for each view. Different tasks may call it at once.
     void end_task(std::uint32_t task, std::span<const std::uint32_t> counts, bool all_fitted);
 
+    // If a list was too short, it makes room and returns true: the tasks then have to run again.
+    bool grow();
     CullResult finish();
 
     // The most counts that it has room for: one for each task and view.
     static constexpr std::size_t max_counts = 256;
 
 private:
+    std::size_t tasks() const { return starts_.size() - 1; }
+    // Tasks share a short list equally.
+    std::size_t start_of(std::size_t task, std::size_t view) const {
+        if (task == 0) return 0;
+        return lists_[view].size() >= starts_.back() ? starts_[task] : lists_[view].size() / tasks() * task;
+    }
+    void make_room(std::size_t view, std::size_t results);
+
     const Output& output_;
     std::size_t views_;
     std::span<const std::uint32_t> starts_;

@@ -109,9 +109,21 @@ constexpr Stage exact_test = {
         const auto misses = [&](const auto& bound) {
             return parting_plane(filter.view.frustum().volume, bound).has_value();
         };
-        // A bound whose centre is in view needs no exact test, and few are left.
+        // A bound whose centre is in view needs no exact test, and the bevels decide most other boxes.
+        const Volume& volume = filter.view.frustum().volume;
+        Word rest = objects & kernels().centers_outside(filter.view.planes(), filter.input.columns);
         Word dropped = 0;
-        for (Word rest = objects & kernels().centers_outside(filter.view.planes(), filter.input.columns); rest != 0;) {
+        if (rest != 0 && filter.bevels != nullptr && !filter.input.columns.spheres) {
+            if (const auto bevels =
+                    filter.bevels->for_more_boxes(volume, static_cast<std::size_t>(std::popcount(rest)));
+                !bevels.empty()) {
+                const Decided decided = kernels().test_bevels(
+                    bevels, round_up(16 * float_error + 2 * volume.relative_error), filter.input.columns);
+                dropped = rest & decided.outside;
+                rest &= ~(decided.outside | decided.touching);
+            }
+        }
+        while (rest != 0) {
             const std::size_t i = take_lowest(rest);
             dropped |= static_cast<Word>(with_bound(filter.input.columns, i, misses)) << i;
         }
@@ -127,8 +139,22 @@ constexpr Stage exact_test = {
     },
     false};
 
+constexpr Stage wholly_inside = {
+    [](const ViewStages& view) { return view.rules().wholly_inside && view.frustum().status == Status::ok; },
+    [](Filter& filter, Word objects) {
+        const auto is_inside = [&](const auto& bound) { return lies_inside(filter.view.frustum(), bound); };
+        Word dropped = 0;
+        while (objects != 0) {
+            const std::size_t i = take_lowest(objects);
+            dropped |= static_cast<Word>(!with_bound(filter.input.columns, i, is_inside)) << i;
+        }
+        return dropped;
+    },
+    [](Filter& /*filter*/) { return Verdict{Reason::partly_outside}; }, false};
+
 // The cheap ones come first. Levels of detail follow them all, since only what is kept gets one.
-constexpr std::array stages = {lamp_range, max_distance, min_distance, min_pixels, occlusion, exact_test};
+constexpr std::array stages = {lamp_range, max_distance,  min_distance, min_pixels,
+                               occlusion,  wholly_inside, exact_test};
 
 bool has_lens(const Eye& eye) { return eye.scale < endless; }
 
@@ -141,6 +167,7 @@ Status status_of(const FrustumData& frustum, const Rules& rules) {
         return Status::no_viewport_height;
     if ((needs_sizes || needs_distances) && frustum.eyes.empty()) return Status::no_eye;
     if (needs_sizes && !std::ranges::all_of(frustum.eyes, has_lens)) return Status::no_eye;
+    if (rules.wholly_inside && frustum.status != Status::ok) return frustum.status;
     if (rules.lod.thresholds.size() > max_thresholds) return Status::too_many_thresholds;
     if (is_nan(rules.min_distance) || is_nan(rules.max_distance) || is_nan(rules.min_pixels) ||
         (needs_levels && (is_nan(rules.lod.hysteresis) || std::ranges::any_of(rules.lod.thresholds, is_nan))))
@@ -151,6 +178,16 @@ Status status_of(const FrustumData& frustum, const Rules& rules) {
 constexpr Rules no_rules;
 
 } // namespace
+
+std::span<const Plane> BevelCache::for_more_boxes(const Volume& volume, std::size_t boxes) {
+    if (std::exchange(volume_, &volume) != &volume) {
+        boxes_ = 0;
+        bevels_.clear();
+    }
+    boxes_ += boxes;
+    if (bevels_.empty() && boxes_ > 4 * volume.outer.size()) find_bevels(volume.outer, bevels_);
+    return {bevels_.begin(), bevels_.complete() ? bevels_.size() : 0};
+}
 
 ViewStages::ViewStages(const Frustum& frustum, const Rules* rules)
     : frustum_(&data_of(frustum)), rules_(rules != nullptr ? rules : &no_rules), status_(Status::ok), active_(0),

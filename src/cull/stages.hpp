@@ -3,6 +3,7 @@
 
 #include "frusta/view.hpp"
 #include "frustum/data.hpp"
+#include "geometry/exact.hpp"
 #include "kernels/kernels.hpp"
 
 #include <cstdint>
@@ -35,16 +36,32 @@ inline bool are_plain_columns(const Bounds& bounds) {
     return bounds.layout == Bounds::Layout::columns && bounds.shape != Bounds::Shape::centered_box;
 }
 
-// A whole run of plain columns needs no copy.
+// Plain columns need no copy, if they can be read up to a whole number of vectors.
 inline FilterInput in_place(const Bounds& bounds, std::size_t first) {
-    FilterInput input = {{bounds.columns, run_size, bounds.shape == Bounds::Shape::sphere}, &bounds, nullptr, first};
+    FilterInput input = {
+        {bounds.columns, std::min(run_size, bounds.count - first), bounds.shape == Bounds::Shape::sphere},
+        &bounds,
+        nullptr,
+        first};
     for (const float*& column : input.columns.columns) column += column != nullptr ? first : 0;
     return input;
 }
 
-inline bool is_in_layers(std::uint32_t object_layers, const Rules& rules) {
-    return rules.layers == all_layers || (rules.layers & object_layers) != 0;
+inline bool is_in_layers(std::uint32_t object_layers, std::uint32_t wanted) {
+    return wanted == all_layers || (wanted & object_layers) != 0;
 }
+
+// The bevels of the view in hand, found once the exact test has cost about as much as that does.
+class BevelCache {
+public:
+    // Empty until then.
+    std::span<const Plane> for_more_boxes(const Volume& volume, std::size_t boxes);
+
+private:
+    const Volume* volume_ = nullptr;
+    std::size_t boxes_ = 0;
+    Bevels bevels_;
+};
 
 // A view, and which of the stages act on it.
 class ViewStages {
@@ -86,10 +103,12 @@ private:
 // Takes some objects through the stages of one view, and measures them once for all the stages.
 class Filter {
 public:
-    Filter(const ViewStages& stages, const FilterInput& objects) : view(stages), input(objects) {}
+    Filter(const ViewStages& stages, const FilterInput& objects, BevelCache* cache = nullptr)
+        : view(stages), input(objects), bevels(cache) {}
 
     const ViewStages& view;
     const FilterInput& input;
+    BevelCache* bevels; // may be null
 
     // Those of the objects that every stage keeps.
     Word keep(Word objects) { return keep(objects, view.active_); }

@@ -1,6 +1,7 @@
 #include "frusta/tracker.hpp"
 
 #include "kernels/kernels.hpp"
+#include "kernels/radix_sort.hpp"
 #include "kernels/scatter.hpp"
 
 #include <algorithm>
@@ -16,32 +17,8 @@ using namespace detail;
 
 namespace {
 
-// A scene's ids come in no order, and a comparison sort of them would cost far more than the cull.
-std::uint32_t* radix_sort(std::uint32_t* values, std::uint32_t* spare, std::size_t count) {
-    constexpr std::uint32_t digit_bits = 11;
-    constexpr std::uint32_t digit_mask = (1U << digit_bits) - 1;
-    const std::uint64_t greatest = *std::max_element(values, values + count);
-    for (std::uint32_t shift = 0; greatest >> shift != 0; shift += digit_bits) {
-        std::array<std::uint32_t, digit_mask + 1> next = {};
-        const auto counter = [&](std::size_t i) { return &next[values[i] >> shift & digit_mask]; };
-        scatter(count, counter, [](std::uint32_t* total, std::size_t /*i*/) { ++*total; });
-        std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
-        for (std::size_t first = 0; first < count; first += 256) {
-            std::array<std::uint32_t, 256> places;
-            const std::size_t size = std::min(places.size(), count - first);
-            scatter(
-                size, [&](std::size_t i) { return counter(first + i); },
-                [&](std::uint32_t* place, std::size_t i) { places[i] = (*place)++; });
-            scatter(
-                size, [&](std::size_t i) { return spare + places[i]; },
-                [&](std::uint32_t* to, std::size_t i) { *to = values[first + i]; });
-        }
-        std::swap(values, spare);
-    }
-    return values;
-}
-
-// Puts a list in ascending order, with each value once.
+// Puts a list in ascending order, with each value once. A comparison sort of a scene's ids would cost far more than the
+// cull.
 void sort_unique(IndexList& list, IndexList& spare) {
     const std::size_t count = list.size();
     list.overwrite(count, [&](std::uint32_t* first) {
@@ -49,7 +26,9 @@ void sort_unique(IndexList& list, IndexList& spare) {
             std::sort(first, first + count);
         } else if (!std::is_sorted(first, first + count)) {
             spare.overwrite(count, [&](std::uint32_t* other) {
-                if (radix_sort(first, other, count) == other) std::copy_n(other, count, first);
+                const int bits = 32 - std::countl_zero(*std::max_element(first, first + count));
+                if (radix_sort(first, other, count, low_bits(bits)) == other) std::copy_n(other, count, first);
+                ;
                 return std::size_t{0};
             });
         }

@@ -1,11 +1,11 @@
 // What an Occlusion has drawn, as culling reads it: a layer for each eye. A bound is hidden if it is in all of them.
 #pragma once
 
-#include "depth/aligned_array.hpp"
 #include "depth/screen.hpp"
 #include "frusta/occlusion.hpp"
 #include "frustum/data.hpp"
 #include "geometry/extent.hpp"
+#include "kernels/aligned_array.hpp"
 #include "kernels/kernels.hpp"
 
 #include <deque>

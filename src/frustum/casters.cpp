@@ -60,19 +60,6 @@ struct Lit {
     }
 };
 
-// Whether a ray from the lamp reaches the view. It is far quicker than the proofs that none does.
-bool ray_reaches(const Lit& lit, DVec3 direction, const PlaneList& view) {
-    double from = 0;
-    double to = lit.range / length(direction);
-    for (const Linear& plane : view) {
-        const double slope = dot(plane.normal, direction);
-        const double crossing = -at(plane, lit.source) / slope;
-        from = slope >= 0 ? std::max(from, crossing) : from;
-        to = slope < 0 ? std::min(to, crossing) : to;
-    }
-    return from <= to;
-}
-
 bool misses_view(const Lit& lit, const Frustum& view) {
     const Volume& volume = data_of(view).volume;
     const bool has_cone = is_finite(lit.axis);
@@ -80,7 +67,8 @@ bool misses_view(const Lit& lit, const Frustum& view) {
     DVec3 towards_view = {};
     for (const Linear& plane : volume.outer)
         towards_view = towards_view - std::min(at(plane, lit.source), 0.0) * plane.normal;
-    if (towards_view == DVec3{0, 0, 0} || ray_reaches(lit, has_cone ? lit.axis : towards_view, volume.outer))
+    if (towards_view == DVec3{0, 0, 0} ||
+        ray_reaches(volume.outer, lit.source.position, has_cone ? lit.axis : towards_view, lit.range))
         return false;
 
     if (lit.range < endless &&
@@ -117,6 +105,7 @@ Frustum casters(const Frustum& view, Lit& lit) {
         if (!is_finite(lit.source.position)) return Status::not_finite;
         if (lit.source.weight == 0 && manhattan(lit.source.position) == 0) return Status::no_view;
         data.holds_casters = true;
+        data.cube.reset();
         Volume& volume = data.volume;
         if (volume.empty || misses_view(lit, view)) {
             make_empty(data);

@@ -45,6 +45,12 @@ struct Widening {
     friend bool operator==(const Widening&, const Widening&) = default;
 };
 
+// A lamp's cube map, and a bit for each face that may shadow something in view.
+struct CubeMap {
+    DVec3 center;
+    std::uint32_t faces;
+};
+
 struct FrustumData {
     Volume volume;
     Status status = Status::no_view;
@@ -52,6 +58,7 @@ struct FrustumData {
     Eyes eyes;
     Projections projections;
     NamedPlanes named;
+    std::optional<CubeMap> cube;
 
     // For occlusion.
     Clips cutaways; // from clipped(): what is outside is gone
@@ -69,6 +76,10 @@ static_assert(std::is_trivially_copyable_v<FrustumData>);
 inline FrustumData& data_of(Frustum& frustum) { return FrustumData::of(frustum); }
 inline const FrustumData& data_of(const Frustum& frustum) { return FrustumData::of(const_cast<Frustum&>(frustum)); }
 inline const PlaneSet& planes_of(const Frustum& frustum) { return data_of(frustum).volume.outer_floats; }
+
+// Whether all of a bound is surely in view.
+bool lies_inside(const FrustumData& data, const Sphere& sphere);
+bool lies_inside(const FrustumData& data, const Box& box);
 
 // Makes it keep everything.
 void invalidate(FrustumData& data, Status cause);

@@ -66,7 +66,7 @@ HWY_INLINE bool reaches(const Frustum& frustum, const Bound& bound) {
 }
 
 template <class Bound>
-HWY_NOINLINE bool lies_inside(const FrustumData& data, const Bound& bound) {
+HWY_NOINLINE bool is_inside(const FrustumData& data, const Bound& bound) {
     const std::optional<Range>& range = data.volume.range;
     return data.status == Status::ok && holds(data.volume.inner_floats, bound) &&
            (!range || measured(*range, bound).farthest < range->inner_radius);
@@ -75,7 +75,7 @@ HWY_NOINLINE bool lies_inside(const FrustumData& data, const Bound& bound) {
 template <class Bound>
 Containment containment(const Frustum& frustum, const Bound& bound) {
     if (!reaches(frustum, bound)) return Containment::outside;
-    return lies_inside(data_of(frustum), bound) ? Containment::inside : Containment::partial;
+    return is_inside(data_of(frustum), bound) ? Containment::inside : Containment::partial;
 }
 
 template <class Bound>
@@ -84,6 +84,9 @@ bool reaches_exactly(const Frustum& frustum, const Bound& bound) {
 }
 
 } // namespace
+
+bool detail::lies_inside(const FrustumData& data, const Sphere& sphere) { return is_inside(data, sphere); }
+bool detail::lies_inside(const FrustumData& data, const Box& box) { return is_inside(data, box); }
 
 bool Frustum::intersects(const Vec3& point) const { return reaches(*this, plain(point)); }
 bool Frustum::intersects(const Sphere& sphere) const { return reaches(*this, sphere); }

@@ -108,6 +108,7 @@ Status detail::move_origin(FrustumData& data, DVec3 origin) {
     for (Linear& plane : volume.inner) plane.offset = at(plane, shift) - error;
     if (auto& range = volume.range)
         range = Range{range->center - shift, range->outer_radius + rounding, range->inner_radius - rounding};
+    if (data.cube) data.cube->center = data.cube->center - shift;
     data.named.change([&](const Linear& plane) { return Linear{plane.normal, at(plane, shift)}; });
     for (Clips* clips : {&data.cutaways, &data.openings})
         for (Linear& plane : *clips) plane.offset = at(plane, shift) - rounding;
@@ -210,6 +211,11 @@ Frustum Frustum::enclosing(const Frustum& a, const Frustum& b) {
         data.widening = {std::max(data.widening.distance, other.widening.distance),
                          std::max(data.widening.share_of_screen, other.widening.share_of_screen)};
         data.holds_casters |= other.holds_casters;
+        if (data.cube && other.cube && data.cube->center == other.cube->center) {
+            data.cube->faces |= other.cube->faces;
+        } else {
+            data.cube.reset();
+        }
         data.named.clear();
 
         Volume& volume = data.volume;

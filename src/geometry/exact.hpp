@@ -24,14 +24,19 @@ Solid solid(const OrientedBox& box);
 double depth_inside(const Linear& plane, const Solid& solid);
 
 // A unit plane with the volume inside and the solid surely outside, through an edge or a corner of the volume.
-std::optional<Linear> parting_plane(const Volume& volume, const Solid& solid);
+std::optional<Linear> parting_plane(const PlaneList& volume, double relative_error, const Solid& solid);
 inline std::optional<Linear> parting_plane(const Volume& volume, const Sphere& sphere) {
-    return parting_plane(volume, solid(sphere));
+    return parting_plane(volume.outer, volume.relative_error, solid(sphere));
 }
 inline std::optional<Linear> parting_plane(const Volume& volume, const OrientedBox& box) {
-    return parting_plane(volume, solid(box));
+    return parting_plane(volume.outer, volume.relative_error, solid(box));
 }
 // For a box that dwarfs the volume, the plane may have only the nearer part of it outside.
 std::optional<Linear> parting_plane(const Volume& volume, const Box& box);
+
+// Every blend that can part a volume from a box along the axes, as its planes do. They are not complete if there are
+// too many.
+using Bevels = FixedList<Plane, 96>;
+void find_bevels(const PlaneList& volume, Bevels& bevels);
 
 } // namespace frusta::detail

@@ -80,4 +80,17 @@ bool is_empty(const PlaneList& planes, double relative_error) {
     });
 }
 
+bool ray_reaches(const PlaneList& volume, DVec3 origin, DVec3 direction, double range) {
+    double from = 0;
+    double to = range / length(direction);
+    for (const Linear& plane : volume) {
+        const double slope = dot(plane.normal, direction);
+        if (slope == 0 && at(plane, origin) < 0) return false;
+        const double crossing = -at(plane, origin) / slope;
+        from = slope > 0 ? std::max(from, crossing) : from;
+        to = slope < 0 ? std::min(to, crossing) : to;
+    }
+    return from <= to;
+}
+
 } // namespace frusta::detail

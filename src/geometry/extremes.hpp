@@ -17,4 +17,8 @@ std::array<double, max_planes> least_values(const PlaneList& volume, std::span<c
 // True only if no point lies inside all the planes, even if they are off by `relative_error`.
 bool is_empty(const PlaneList& planes, double relative_error);
 
+// Whether a ray of this length reaches the volume, as far as rounding tells. It is far quicker than a proof that none
+// does.
+bool ray_reaches(const PlaneList& volume, DVec3 origin, DVec3 direction, double range);
+
 } // namespace frusta::detail

@@ -37,6 +37,10 @@ namespace {
 #include "kernels/simd/scan.hpp"
 #include "kernels/simd/measure.hpp"
 #include "kernels/simd/nodes.hpp"
+#include "kernels/simd/bevels.hpp"
+#include "kernels/simd/overlap.hpp"
+#include "kernels/simd/rays.hpp"
+#include "kernels/simd/movers.hpp"
 #include "kernels/simd/projection.hpp"
 #include "kernels/simd/hidden.hpp"
 #include "kernels/simd/points.hpp"
@@ -56,6 +60,7 @@ constexpr Kernels table = {
     .transform_box_in_double = transform_box<double>,
     .scan = scan,
     .scan_blocks = scan_blocks,
+    .test_run = test_run,
     .keep_layers = keep_layers,
     .list_indices = list_indices,
     .list_ids = list_ids,
@@ -65,7 +70,6 @@ constexpr Kernels table = {
     .gather = gather,
     .gather_spheres = gather_spheres,
     .box_of_columns = box_of_columns,
-    .stream = stream,
     .measure = measure,
     .centers_outside = centers_outside,
     .above = past_limit<true>,
@@ -73,6 +77,17 @@ constexpr Kernels table = {
     .level_ranges = level_ranges,
     .test_node = test_node,
     .test_leaves = test_leaves,
+    .test_bevels = test_bevels,
+    .touching = touching,
+    .touching_children = touching_children,
+    .touching_in_leaves = touching_in_leaves,
+    .cube_faces = cube_faces,
+    .crossed = crossed,
+    .crossed_children = crossed_children,
+    .copy_matching = copy_matching,
+    .gather_movers = gather_movers,
+    .fit_leaves = fit_leaves,
+    .place_on_curve = place_on_curve,
     .summarize = summarize,
     .hidden = hidden,
     .touch_shadow = touch_shadow,

@@ -7,6 +7,7 @@
 #include "kernels/depth.hpp"
 #include "kernels/layout.hpp"
 #include "kernels/prefetch.hpp"
+#include "kernels/queries.hpp"
 
 #include <array>
 #include <atomic>
@@ -46,6 +47,26 @@ struct LevelRanges {
     RunLevels finest, coarsest;
 };
 
+// A bit for each box that surely misses a volume, and for each that surely does not.
+struct Decided {
+    Word outside, touching;
+};
+
+// A name is two numbers of 32 bits.
+struct NamedBounds {
+    const void *names, *bounds;
+    std::size_t count;
+    bool spheres;
+    bool past_cache; // write without reading the old bounds. hwy::FlushStream() has to follow.
+};
+
+// Room for bounds that starts on a cache line, and its names in columns. An odd second number matches nothing.
+struct NamedPlaces {
+    const std::uint32_t* firsts;
+    const std::uint16_t* seconds;
+    float* bounds;
+};
+
 struct Kernels {
     std::int64_t target; // as Highway numbers them
 
@@ -66,6 +87,8 @@ struct Kernels {
     // The same, from the start of a block on.
     void (*scan_blocks)(const PlaneSet& planes, const BlockArray& array, std::size_t first, std::size_t count,
                         Word* bits);
+    // The same for at most a run, which it may change.
+    Word (*test_run)(const PlaneSet& planes, Columns<run_size>& columns, bool spheres, std::size_t count);
     // Clears the bits of the objects that are in none of the wanted layers.
     void (*keep_layers)(Strided<std::uint32_t> layers, std::uint32_t wanted, Word* bits);
     // List first + i, or ids[i], for each set bit i, and return how many there are. `list` may be `ids`.
@@ -85,8 +108,6 @@ struct Kernels {
                            Columns<run_size>& to);
     // The box around columns that were copied. It is unknown_box if any bound is swapped, infinite, empty or NaN.
     Box (*box_of_columns)(const ColumnView& columns);
-    // Copies whole cache lines without reading the old ones. hwy::FlushStream() has to follow.
-    void (*stream)(const void* from, std::size_t floats, float* to);
 
     // These take at most a run of bounds in columns, and read them up to a whole number of vectors.
     // With `merge`, each measure changes only where the new one keeps more.
@@ -104,6 +125,31 @@ struct Kernels {
     void (*test_leaves)(const PlaneSet& planes, std::uint32_t chosen, const BlockBounds& block, bool spheres,
                         std::uint32_t leaves, const CrossedPlanes& crossed, const LeafBits& live,
                         Bits<block_size>& bits);
+
+    // A box is undecided within `error` of a plane, for each unit of its distance from the origin.
+    Decided (*test_bevels)(std::span<const Plane> bevels, float error, const ColumnView& columns);
+
+    // For a run of any bounds, the children of a node, and the live objects of some leaves.
+    Word (*touching)(const Region& region, const ColumnView& columns);
+    std::uint32_t (*touching_children)(const Region& region, const Node& node);
+    void (*touching_in_leaves)(const Region& region, const BlockBounds& block, bool spheres, std::uint32_t leaves,
+                               const LeafBits& live, Bits<block_size>& bits);
+    // For each bound, a bit for each face of a cube map about the lamp that it reaches into, of those that are wanted.
+    // Returns the bounds that have any.
+    Word (*cube_faces)(const Gauge& lamp, std::uint32_t wanted, const ColumnView& columns, RunLevels& faces);
+    // These also tell where the ray enters each box. A sphere counts as the box around it.
+    Word (*crossed)(const Slabs& ray, const ColumnView& columns, RunValues& distances);
+    std::uint32_t (*crossed_children)(const Slabs& ray, const Node& node, std::array<float, node_width>& distances);
+
+    // Copies a leaf's worth of bounds at a time while their names match, and returns how many it did. It prefetches
+    // the places that come next.
+    std::size_t (*copy_matching)(const NamedBounds& from, const NamedPlaces& to, std::ptrdiff_t bytes_to_next);
+    // In these two, a position past the end of the array stands for the last one. The first reads positions up to a
+    // whole number of vectors, and the second returns the box around the leaves.
+    void (*gather_movers)(const BlockArray& array, const std::uint16_t* positions, std::size_t count,
+                          Columns<run_size>& to);
+    Box (*fit_leaves)(const BlockArray& array, const LeafOrder& order, Node& leaves);
+    void (*place_on_curve)(const Curve& curve, const ColumnView& columns, RunLevels& places);
 
     // Makes the tests quicker for what was drawn since it was last called.
     void (*summarize)(const DepthGrid& grid);

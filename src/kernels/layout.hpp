@@ -84,6 +84,9 @@ using CrossedPlanes = std::array<std::uint32_t, node_width>;
 // For each leaf of a block, a bit for each of its objects.
 using LeafBits = std::array<std::uint16_t, node_width>;
 
+// The positions of the movers in 16 leaves.
+using LeafOrder = std::array<std::uint16_t, block_size>;
+
 // The bounds of a block. In the tree they are columns, all finite and in order. Among the movers they are a plain
 // array.
 using BlockBounds = Columns<block_size>;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "depth/aligned_array.hpp"
+#include "kernels/aligned_array.hpp"
 #include "occlusion/effort.hpp"
 
 #include <algorithm>

@@ -48,6 +48,7 @@ std::size_t Search::draw(const OccluderSet& occluders, const Frustum& view, cons
         least = least < 2 * effort.price() ? effort.price() : least;
         // An occluder covers no more than its size, squared.
         view_.rules.min_pixels = static_cast<float>(std::sqrt(least * work_of_drawing(1)));
+        ids_.reserve(occluders.entries.capacity());
         occluders.scene.cull(view_, ids_);
         effort.spend(ids_.size());
         candidates_.start(occluders.entries.capacity());

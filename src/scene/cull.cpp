@@ -3,8 +3,7 @@
 #include "cull/mistakes.hpp"
 #include "cull/reporter.hpp"
 #include "frusta/scene.hpp"
-#include "scene/state.hpp"
-#include "scene/traversal.hpp"
+#include "scene/search.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -14,10 +13,6 @@ namespace frusta {
 using namespace detail;
 
 namespace {
-
-std::size_t cells_and_blocks(const SceneState& scene) {
-    return scene.tree.cells().size() + scene.movers[0].block_count() + scene.movers[1].block_count();
-}
 
 // The node test of a view.
 struct InView {
@@ -46,121 +41,76 @@ struct InView {
         for (std::size_t i = 0; i < node_width && done != 0; ++i) states[i] |= (done >> i & 1) != 0 ? untouched : 0;
         return (children & ~done) == 0 ? children : stages->passing_children(node, children);
     }
-};
 
-inline void test_objects(const InView& test, const Leaves<InView::State>& leaves, Bits<block_size>& bits) {
-    const Block& block = leaves.block;
-    const PlaneSet& planes = test.planes;
-    const InView::State crossed = leaves.of_block & ~test.untouched;
-    if (crossed != 0 || leaves.passed != all_children) {
-        kernels().test_leaves(planes, crossed, block, leaves.spheres, leaves.passed, leaves.states, block.live, bits);
-    } else {
-        std::memcpy(bits.data(), block.live.data(), sizeof bits);
-    }
-    if (planes.slack != 0) [[unlikely]] {
-        Bits<block_size> passed;
-        kernels().scan(planes, block.view(leaves.spheres).bounds(), 0, block_size, passed.data());
-        for (std::size_t i = 0; i < bits.size(); ++i) bits[i] &= passed[i];
-    }
-}
-
-struct BlockKind {
-    bool spheres, untouched;
-};
-
-// Calls visit(block, its kind, bits) for the blocks of the tree that may have objects in view.
-template <class Visit>
-void for_resting(const SceneState& scene, IndexRange range, const InView& test, Visit visit) {
-    // Each block is visited after the next is tested. By then its ids have arrived, and so have the stores to its bits.
-    struct Tested {
-        const Block* block = nullptr;
-        BlockKind kind;
-        Bits<block_size> bits;
-    };
-    std::array<Tested, 2> pair;
-    std::size_t count = 0;
-    const auto visit_earlier = [&] {
-        if (Tested& tested = pair[count % 2]; tested.block != nullptr) visit(*tested.block, tested.kind, tested.bits);
-    };
-    traverse(scene.tree, range, test, [&](const Leaves<InView::State>& leaves) {
-        prefetch(&leaves.block.ids, 0, sizeof(Block::ids));
-        Tested& tested = pair[count++ % 2];
-        tested.block = &leaves.block;
-        tested.kind = {leaves.spheres, (leaves.of_block & test.untouched) != 0};
-        test_objects(test, leaves, tested.bits);
-        visit_earlier();
-        return true;
-    });
-    ++count;
-    visit_earlier();
-}
-
-// Up to a stretch of movers, in whole blocks.
-struct MoverStretch {
-    const Movers& movers;
-    IndexRange blocks;
-
-    // Calls visit(block, its index among the movers, bits).
-    template <class Visit>
-    void for_blocks(const PlaneSet& planes, Visit visit) const {
-        const BlockArray array = movers.array();
-        const std::size_t first = blocks.first * block_size;
-        Bits<stretch_size> bits;
-        kernels().scan_blocks(planes, array, first, std::min(blocks.end * block_size, array.count) - first,
-                              bits.data());
-        for (std::size_t index = blocks.first; index < blocks.end; ++index) {
-            if (index + 2 < blocks.end) prefetch(&movers.block(index + 2).ids, 0, sizeof(Block::ids));
-            visit(
-                movers.block(index), index,
-                std::span(bits).subspan(words_for(index * block_size - first), words_for(array.size_of_block(index))));
+    void test_leaves(const Leaves<State>& leaves, Bits<block_size>& bits) const {
+        const Block& block = leaves.block;
+        const State crossed = leaves.of_block & ~untouched;
+        if (crossed != 0 || leaves.passed != all_children) {
+            kernels().test_leaves(planes, crossed, block, leaves.spheres, leaves.passed, leaves.states, block.live,
+                                  bits);
+        } else {
+            std::memcpy(bits.data(), block.live.data(), sizeof bits);
+        }
+        if (planes.slack != 0) [[unlikely]] {
+            Bits<block_size> passed;
+            kernels().scan(planes, block.view(leaves.spheres).bounds(), 0, block_size, passed.data());
+            for (std::size_t i = 0; i < bits.size(); ++i) bits[i] &= passed[i];
         }
     }
-};
 
-template <class Visit>
-void for_movers(const SceneState& scene, IndexRange range, Visit visit) {
-    constexpr std::size_t step = stretch_size / block_size;
-    std::size_t base = scene.tree.cells().size();
-    for (const Movers& movers : scene.movers) {
-        const std::size_t end = std::min(range.end, base + movers.block_count());
-        for (std::size_t first = std::max(range.first, base); first < end; first += step)
-            visit(MoverStretch{movers, {first - base, std::min(first + step, end) - base}});
-        base += movers.block_count();
+    Word test_run(Columns<run_size>& columns, bool spheres, std::size_t count) const {
+        return kernels().test_run(planes, columns, spheres, count);
     }
-}
+    void scan(const BlockArray& array, std::size_t first, std::size_t count, Word* bits) const {
+        kernels().scan_blocks(planes, array, first, count, bits);
+    }
+};
 
 // Returns how many the planes keep, and writes those that fit.
 std::size_t cull_plainly(const SceneState& scene, const PlaneSet& planes, std::span<std::uint32_t> room) {
-    const IndexRange everything = {0, cells_and_blocks(scene)};
     std::size_t kept = 0;
-    const auto list_block = [&](const Block& block, auto /*about_the_block*/, std::span<Word> bits) {
-        kept += list_bits(bits, 0, block.ids.data(), after(room, kept));
-    };
-    for_resting(scene, everything, {planes}, list_block);
-    for_movers(scene, everything, [&](const MoverStretch& stretch) { stretch.for_blocks(planes, list_block); });
+    search(scene, InView{planes}, [&](const Objects& objects, std::span<Word> bits) {
+        kept += list_bits(bits, 0, objects.ids, after(room, kept));
+    });
     return kept;
 }
 
-void cull_range(const SceneState& scene, IndexRange range, Reporter& reporter) {
-    const Plan& plan = reporter.plan();
-    const auto report = [&](std::size_t view, const Block& block, const Bounds& bounds, std::span<Word> bits,
-                            bool untouched = false) {
-        const Strided<std::uint32_t> layers(block.layers, scene.pool.has_layers() ? bounds.count : 0);
-        reporter.report(view, {bounds, layers, block.ids.data()}, 0, bits, untouched);
-    };
-    for (std::size_t view = 0; view < plan.size(); ++view) {
-        for_resting(scene, range, {plan[view].planes(), plan[view].prunes_nodes() ? &plan[view] : nullptr},
-                    [&](const Block& block, BlockKind kind, std::span<Word> bits) {
-                        report(view, block, block.view(kind.spheres).bounds(), bits, kind.untouched);
-                    });
-    }
-    // Each stretch is read from memory once, for all the views.
-    for_movers(scene, range, [&](const MoverStretch& stretch) {
-        for (std::size_t view = 0; view < plan.size(); ++view)
-            stretch.for_blocks(plan[view].planes(), [&](const Block& block, std::size_t index, std::span<Word> bits) {
-                report(view, block, stretch.movers.array().bounds_of_block(index), bits);
-            });
+HWY_NOINLINE void cull_resting(const SceneState& scene, IndexRange range, Reporter& reporter, std::size_t view) {
+    const ViewStages& stages = reporter.plan()[view];
+    const InView test = {stages.planes(), stages.prunes_nodes() ? &stages : nullptr};
+    search_resting(scene, range, test, [&](const Objects& objects, std::span<Word> bits, InView::State state) {
+        reporter.report(view, objects, 0, bits, (state & test.untouched) != 0);
     });
+}
+
+// Each stretch is read from memory once, for all the views that have to scan it.
+HWY_NOINLINE void cull_movers(const Section& section, Reporter& reporter) {
+    const Plan& plan = reporter.plan();
+    const auto report = [&reporter](std::size_t view) {
+        return [&reporter, view](const Objects& objects, std::span<Word> bits) {
+            reporter.report(view, objects, 0, bits);
+        };
+    };
+    std::uint32_t scanning = 0;
+    for (std::size_t view = 0; view < plan.size(); ++view)
+        scanning |= section.search_tree(InView{plan[view].planes()}, reporter.reads_bounds(view), report(view))
+                        ? 0
+                        : 1U << view;
+    if (scanning == 0) return;
+    std::array<std::uint32_t, max_views> passed = {};
+    section.for_stretches([&](IndexRange stretch) {
+        for (std::uint32_t rest = scanning; rest != 0;) {
+            const std::size_t view = take_lowest(rest);
+            passed[view] +=
+                static_cast<std::uint32_t>(section.scan(stretch, InView{plan[view].planes()}, report(view)));
+        }
+    });
+    while (scanning != 0) section.note_scan(passed[take_lowest(scanning)]);
+}
+
+void cull_range(const SceneState& scene, IndexRange range, Reporter& reporter) {
+    for (std::size_t view = 0; view < reporter.plan().size(); ++view) cull_resting(scene, range, reporter, view);
+    for_sections(scene, range, [&](const Section& section) { cull_movers(section, reporter); });
 }
 
 // Gives each task about as many objects.
@@ -187,7 +137,7 @@ struct Division {
                     count(movers.array().size_of_block(block));
         }
         first_objects[tasks] = static_cast<std::uint32_t>(scene.size);
-        first_ranges[tasks] = static_cast<std::uint32_t>(cells_and_blocks(scene));
+        first_ranges[tasks] = static_cast<std::uint32_t>(everything_in(scene).end);
     }
 };
 
@@ -195,7 +145,7 @@ HWY_NOINLINE CullResult cull_in_tasks(const SceneState& scene, Views views, cons
                                       const ParallelFor& parallel) {
     // Any task may hold any id, so tasks cannot share masks. A scene skips most objects, so a task needs more of them.
     const Division division(scene, is_list(output) ? task_count(scene.size, 65536, views.size(), output, parallel) : 1);
-    return run_tasks(views, output, {division.first_objects.data(), division.tasks + 1}, parallel,
+    return run_tasks(views, output, {division.first_objects.data(), division.tasks + 1}, Room::for_results, parallel,
                      [&](Reporter& reporter, std::uint32_t task) {
                          cull_range(scene, {division.first_ranges[task], division.first_ranges[task + 1]}, reporter);
                      });
@@ -207,7 +157,7 @@ CullResult Scene::cull(Views views, const Output& output, const ParallelFor& par
     if (const Status status = check(views, output); status != Status::ok) return refuse(status, *this, views, output);
     if (empty()) return frusta::cull(views, Bounds(), output);
     if (!is_plain(views, output, parallel)) return cull_in_tasks(*state_, views, output, parallel);
-    return write_plainly(output, state_->size, [&](std::span<std::uint32_t> room) {
+    return write_plainly(output, state_->size, Room::for_results, [&](std::span<std::uint32_t> room) {
         return cull_plainly(*state_, planes_of(views.frustum(0)), room);
     });
 }

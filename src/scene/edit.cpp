@@ -13,24 +13,11 @@ using namespace detail;
 
 namespace {
 
-void reserve(SceneState& scene, std::size_t objects) {
-    scene.slots.reserve(objects);
-    if (objects <= scene.capacity) return;
-    const std::size_t full_blocks = blocks_for(objects);
-    const std::size_t capacity = full_blocks * block_size;
-    // Each kind of mover and each cell may leave part of a block unused, and objects on their way need some more.
-    scene.pool.reserve(capacity <= flat_limit ? full_blocks + 1 : full_blocks + Tree::cells_for(capacity) + 4);
-    for (Movers& movers : scene.movers) movers.reserve(capacity);
-    if (capacity > flat_limit) scene.tree.reserve(capacity);
-    scene.capacity = capacity;
-}
-
 template <class Bound>
 Handle add_reserved(SceneState& scene, const Bound& bound, std::uint32_t id, std::uint32_t layers) {
     const Handle handle = scene.slots.take();
-    // Most new objects never move, and the rest do so at once.
     scene.movers_with_room(moving_home<Bound>)
-        .push({Object::floats_of(bound), id, handle.index, layers}, scene.resting_in(3));
+        .push({Object::floats_of(bound), id, handle.index, layers}, scene.resting_in(frames_for_new_to_rest));
     ++scene.size;
     ++scene.added;
     return handle;
@@ -39,7 +26,7 @@ Handle add_reserved(SceneState& scene, const Bound& bound, std::uint32_t id, std
 template <class Bound>
 Handle add(SceneState& scene, const Bound& bound, std::uint32_t id, std::uint32_t layers) {
     if (scene.size == max_objects) return {};
-    if (scene.size >= std::min(scene.capacity, scene.slots.capacity())) reserve(scene, scene.size + 1);
+    if (scene.size >= std::min(scene.capacity, scene.slots.capacity())) scene.reserve(scene.size + 1);
     if (layers != all_layers) scene.pool.add_layers();
     return add_reserved(scene, bound, id, layers);
 }
@@ -49,7 +36,7 @@ EditResult add(SceneState& scene, std::span<const Bound> bounds, std::span<const
                std::span<Handle> handles) {
     if (ids.size() != bounds.size() || handles.size() != bounds.size()) return {Status::length_mismatch};
     if (bounds.size() > max_objects - scene.size) return {Status::too_many_objects};
-    reserve(scene, scene.size + bounds.size());
+    scene.reserve(scene.size + bounds.size());
     for (std::size_t i = 0; i < bounds.size(); ++i) handles[i] = add_reserved(scene, bounds[i], ids[i], all_layers);
     return {};
 }
@@ -148,7 +135,5 @@ void Scene::clear() {
     state_->slots.release_all();
     state_->size = state_->added = 0;
 }
-
-void Scene::reserve(std::size_t objects) { frusta::reserve(state(), std::min(objects, max_objects)); }
 
 } // namespace frusta

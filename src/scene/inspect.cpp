@@ -3,6 +3,7 @@
 #include "scene/state.hpp"
 
 #include <bit>
+#include <bitset>
 
 namespace frusta {
 
@@ -45,6 +46,31 @@ const char* fault_of_cell(const SceneState& scene, std::uint32_t index) {
     return nullptr;
 }
 
+const char* fault_of_tree(const Movers& movers, std::size_t section, const MoverTree& tree) {
+    const BlockArray array = movers.section(section);
+    std::bitset<section_size> changed;
+    std::bitset<section_size> found;
+    for (const std::uint16_t position : tree.changed) changed.set(position);
+    for (std::size_t i = 0; i < std::size_t{blocks_for(array.count)} * block_size; ++i) {
+        const Cell& cell = tree.cells()[i / cell_size];
+        const Block& block = *cell.blocks[i % cell_size / block_size];
+        const std::uint32_t position = block.notes.order[i % block_size];
+        found.set(position);
+        if (position >= array.count || changed[position]) continue;
+        const Floats values =
+            movers.read(movers.block(section * blocks_in_section + position / block_size), position % block_size)
+                .values;
+        if (!fits_in_tree(values)) continue;
+        const Floats box = with_corners_in_order(box_around(values, array.spheres));
+        if (!holds(child_box(block.leaves, i % block_size / node_width), box) ||
+            !holds(child_box(cell.boxes, i % cell_size / block_size), box) ||
+            !holds(child_box(tree.node(0, 0), i / cell_size), box))
+            return "a box of the movers' tree misses an object";
+    }
+    return found.count() == std::size_t{blocks_for(array.count)} * block_size ? nullptr
+                                                                              : "the movers' tree lacks an object";
+}
+
 const char* fault_of_movers(const SceneState& scene, const Movers& movers) {
     if (movers.block_count() != blocks_for(movers.size())) return "the movers have the wrong number of blocks";
     for (std::uint32_t i = 0; i < movers.block_count() * block_size; ++i) {
@@ -55,6 +81,11 @@ const char* fault_of_movers(const SceneState& scene, const Movers& movers) {
         const std::uint32_t generation = used ? scene.slots[block.slots[position]].generation() : UINT32_MAX;
         if (block.notes.generations[position] != Movers::short_generation(generation))
             return "a mover's copy of its generation is wrong";
+        if (block.cell != i / block_size) return "a block of movers has the wrong index";
+    }
+    for (std::size_t section = 0; section * section_size < movers.size(); ++section) {
+        const MoverTree* tree = movers.trees.find(section);
+        if (const char* fault = tree != nullptr ? fault_of_tree(movers, section, *tree) : nullptr) return fault;
     }
     return nullptr;
 }

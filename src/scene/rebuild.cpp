@@ -19,7 +19,7 @@ std::span<Key> RebuildScratch::load(const Cell& cell) {
     std::uint32_t count = 0;
     for (std::uint32_t first = 0; first < cell.used; first += node_width) {
         const Block& block = *cell.blocks[first / block_size];
-        if (first + block_size < cell.used) {
+        if (first + block_size < cell.used && cell.live > cell.used / 8) {
             const Block& next = *cell.blocks[first / block_size + 1];
             prefetch(&next, first % block_size * sizeof(Block) / block_size, sizeof(Block) / node_width);
         }
@@ -58,6 +58,11 @@ Floats RebuildScratch::store(std::span<const Key> keys, Cell& cell, const SlotTa
         include(cell.boxes, first / block_size, box);
         include(cell_box, box);
     }
+    cell.center = {};
+    const std::size_t step = keys.size() / 16 | 1;
+    for (std::size_t i = 0, count = (keys.size() + step - 1) / step; i < keys.size(); i += step)
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            cell.center[axis] += keys[i].center[axis] / static_cast<float>(count);
     for (std::uint32_t first = 0; first < cell.used; first += block_size) {
         const Block& block = *cell.blocks[first / block_size];
         const Place place = place_in(block, 0);

@@ -35,6 +35,12 @@ public:
     void remove(std::uint32_t cell);
     void renumber(std::uint32_t cell, std::uint32_t new_number) { link_to(cell | cell_flag) = new_number | cell_flag; }
 
+    // Gives each cell the number renumbered(cell), called in an order that keeps neighbours together.
+    template <class Renumbered>
+    void renumber_all(Renumbered renumbered) {
+        if (root_ != nothing) renumber_under(root_, renumbered);
+    }
+
 private:
     // A link is a fork's index, or a cell's number with this flag.
     static constexpr std::uint32_t cell_flag = 0x80000000;
@@ -54,6 +60,15 @@ private:
         const std::uint32_t after = divide(keys.subspan(count), cells - cells / 2, cell_for);
         forks_.push_back({where, {before, after}});
         return static_cast<std::uint32_t>(forks_.size() - 1);
+    }
+
+    template <class Renumbered>
+    void renumber_under(std::uint32_t& link, Renumbered& renumbered) {
+        if ((link & cell_flag) != 0) {
+            link = renumbered(link & ~cell_flag) | cell_flag;
+            return;
+        }
+        for (std::uint32_t& child : forks_[link].links) renumber_under(child, renumbered);
     }
 
     // These search, which costs little beside the rebuilding of a cell that calls for them.

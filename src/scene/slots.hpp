@@ -40,11 +40,12 @@ class SlotTable {
 public:
     static constexpr std::uint32_t page_size = 512;
 
-    explicit SlotTable(std::pmr::memory_resource* memory) : pages_(memory) {}
+    explicit SlotTable(std::pmr::memory_resource* memory) : pages_(memory), released_(memory) {}
     SlotTable(const SlotTable&) = delete;
     SlotTable& operator=(const SlotTable&) = delete;
     ~SlotTable() {
-        for (Slot* page : pages_) allocator().deallocate(page, page_size);
+        for (Slot* page : pages_)
+            if (page != released_page()) allocator().deallocate(page, page_size);
     }
 
     Slot& operator[](std::uint32_t index) const { return pages_[index / page_size][index % page_size]; }
@@ -61,11 +62,15 @@ public:
     std::size_t capacity() const { return pages_.size() * page_size - retired_; }
 
     void reserve(std::size_t objects) {
+        while (capacity() < objects && !released_.empty()) take_back_page();
         while (capacity() < objects) {
             if (pages_.size() == pages_.capacity()) pages_.reserve(2 * pages_.size() + 1);
             pages_.push_back(allocator().allocate(page_size));
         }
     }
+
+    // Into a new table. Pages that no object uses are left out, and every stale handle stays so.
+    void copy_what_is_needed(const SlotTable& other);
 
     // The index in the handle that take() gives next.
     std::uint32_t next_index() const { return free_count_ > 0 ? first_free_[(free_count_ - 1) % free_chains] : used_; }
@@ -112,6 +117,14 @@ private:
     // The free slots are one stack, spread over several linked lists so that each link can be prefetched.
     static constexpr std::uint32_t free_chains = 16;
 
+    // A page that was given back, and a generation that none of its handles had.
+    struct Released {
+        std::uint32_t page, generation;
+    };
+    // Stands in for all of those. Its slots count as retired.
+    static Slot* released_page();
+    void take_back_page();
+
     void push_free(std::uint32_t index) {
         (*this)[index].place = std::exchange(first_free_[free_count_++ % free_chains], index);
     }
@@ -119,6 +132,7 @@ private:
     std::pmr::polymorphic_allocator<Slot> allocator() const { return pages_.get_allocator(); }
 
     std::pmr::vector<Slot*> pages_;
+    std::pmr::vector<Released> released_;
     std::uint32_t used_ = 0;
     std::array<std::uint32_t, free_chains> first_free_ = {};
     std::uint32_t free_count_ = 0;

@@ -19,6 +19,9 @@ inline constexpr std::size_t flat_limit = std::size_t{2} * block_size;
 // and out all the time, which costs more than scanning them.
 inline constexpr std::uint8_t frames_to_rest = 48;
 
+// Most new objects never move, and the rest do so at once.
+inline constexpr std::uint8_t frames_for_new_to_rest = 3;
+
 template <class Bound>
 inline constexpr Home moving_home = is_sphere<Bound> ? Home::moving_sphere : Home::moving_box;
 
@@ -28,7 +31,7 @@ struct SceneState {
     explicit SceneState(std::pmr::memory_resource* source)
         : memory(source), pool(&memory),
           slots(&memory), movers{Movers(false, pool, slots, &memory), Movers(true, pool, slots, &memory)},
-          tree(pool, slots, &memory) {}
+          sort_scratch(&memory), tree(pool, slots, &memory) {}
 
     // Null until something is added or reserved.
     static const SceneState* of(const Scene& scene) { return scene.state_; }
@@ -37,6 +40,7 @@ struct SceneState {
     BlockPool pool;
     SlotTable slots;
     std::array<Movers, 2> movers; // boxes, then spheres
+    SortScratch sort_scratch;
     Tree tree;
 
     std::size_t size = 0;
@@ -44,10 +48,13 @@ struct SceneState {
 
     // Upkeep.
     std::uint8_t frame = 0;
-    std::size_t added = 0;                   // since the last optimize()
-    std::size_t left_tree = 0;               // taken out of the tree since then
-    std::ptrdiff_t credit = 0;               // objects that may still be rewritten; one whole cell can overdraw it
+    std::size_t added = 0;        // since the last optimize()
+    std::ptrdiff_t new_holes = 0; // left in leaves of the tree since then, less those leaves that are now empty
+    std::size_t owed = 0;         // upkeep that new objects will need
+    std::ptrdiff_t credit = 0;    // objects that may still be rewritten; one whole cell can overdraw it
     std::array<std::size_t, 2> cursors = {}; // the blocks of movers to look at next
+
+    void reserve(std::size_t objects);
 
     std::size_t moving() const { return std::size_t{movers[0].size()} + movers[1].size(); }
     Movers& movers_at(Home home) { return movers[static_cast<std::size_t>(home)]; }
@@ -60,8 +67,8 @@ struct SceneState {
 
     void erase(Slot slot) {
         if (slot.home() == Home::tree) {
-            tree.erase(pool.block_at(slot.place), slot.place % block_size);
-            ++left_tree;
+            const bool emptied_leaf = tree.erase(pool.block_at(slot.place), slot.place % block_size);
+            new_holes += emptied_leaf ? 1 - std::ptrdiff_t{node_width} : 1;
         } else {
             movers_at(slot.home()).erase(slot.place);
         }

@@ -40,13 +40,14 @@ struct IndexRange {
     std::size_t first, end;
 };
 
-template <class Test, class Action>
+// It takes a Tree or a MoverTree.
+template <class AnyTree, class Test, class Action>
 class Traversal {
 public:
-    Traversal(const Tree& tree, IndexRange cells, Test& test, Action& action)
+    Traversal(const AnyTree& tree, IndexRange cells, Test& test, Action& action)
         : tree_(tree), cells_{cells.first, std::min(cells.end, tree.cells().size())}, test_(test), action_(action) {}
 
-    bool run() { return cells_.first >= cells_.end || visit_top(tree_.top().root_level(), 0, test_.root()); }
+    bool run() { return cells_.first >= cells_.end || visit_top(tree_.root_level(), 0, test_.root()); }
 
 private:
     using State = typename Test::State;
@@ -82,7 +83,7 @@ private:
     }
 
     bool visit_top(std::size_t level, std::size_t index, State state) {
-        const Node& node = tree_.top().node(level, index);
+        const Node& node = tree_.node(level, index);
         const std::size_t base = index * node_width;
         States<State> states;
         const std::uint32_t passed = test_(node, wanted_children(level, index), state, states);
@@ -120,15 +121,15 @@ private:
         }
     }
 
-    const Tree& tree_;
+    const AnyTree& tree_;
     IndexRange cells_;
     Test& test_;
     Action& action_;
 };
 
 // Returns false if the action stopped it.
-template <class Test, class Action>
-bool traverse(const Tree& tree, IndexRange cells, Test&& test, Action&& action) {
+template <class AnyTree, class Test, class Action>
+bool traverse(const AnyTree& tree, IndexRange cells, Test&& test, Action&& action) {
     return Traversal(tree, cells, test, action).run();
 }
 

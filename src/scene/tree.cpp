@@ -2,15 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 namespace frusta::detail {
 namespace {
-
-// A new cell is left a quarter empty, and planned from a sample of its objects.
-constexpr std::size_t planned_cell_size = cell_size * 3 / 4;
-constexpr std::uint32_t sample_step = 64;
-constexpr std::uint32_t least_cell_size = cell_size / 8;
 
 // An object at the end is tested whenever its cell is crossed, while a hole costs little but its memory.
 bool is_untidy(const Cell& cell) { return 4 * (cell.used - cell.sorted) + (cell.used - cell.live) > cell.live / 16; }
@@ -26,7 +20,7 @@ void Tree::reserve(std::size_t objects) {
     reserve_gently(cells_, cells);
     top_.reserve(cells);
     for (Router& router : routers_) router.reserve(cells);
-    reserve_gently(samples_, objects / sample_step + cells);
+    reserve_gently(samples_, samples_for(objects));
     scratch_.reserve(objects);
     most_cells_ = cells;
 }
@@ -41,7 +35,7 @@ void Tree::clear() {
 std::uint32_t Tree::new_cell(bool spheres) {
     const auto cell = static_cast<std::uint32_t>(cells_.size());
     assert(cell < most_cells_);
-    cells_.push_back({empty_node, {}, spheres, 0, 0, 0});
+    cells_.push_back({empty_node, {}, spheres, 0, 0, 0, {}});
     top_.resize(cells_.size());
     return cell;
 }
@@ -83,47 +77,53 @@ void Tree::close_holes() {
     unvisited_ = cells_.size();
 }
 
-void Tree::split(std::uint32_t cell) {
+// A new cell, or else one that is empty, as those planned for a pile of equal objects are. The router does not know it.
+std::optional<std::uint32_t> Tree::spare_cell(bool spheres, std::uint32_t first_cell) {
+    if (cells_.size() < most_cells_) return new_cell(spheres);
+    for (std::uint32_t cell = first_cell; cell < cells_.size(); ++cell) {
+        if (cells_[cell].used != 0 || cells_[cell].spheres != spheres) continue;
+        router(spheres).remove(cell);
+        return cell;
+    }
+    return std::nullopt;
+}
+
+void Tree::split(std::uint32_t cell, std::uint32_t other) {
     const bool spheres = cells_[cell].spheres;
-    const std::uint32_t other = new_cell(spheres);
     const std::span<Key> keys = scratch_.load(cells_[cell]);
     const std::size_t half = keys.size() / 2;
     router(spheres).split(cell, split_at(keys, half), other);
     rewrite(cell, scratch_.arrange(keys.first(half)));
     rewrite(other, scratch_.arrange(keys.subspan(half)));
+    ++out_of_order_;
 }
 
-// Objects that arrive in order, as along a road, split the same end again and again.
-void Tree::rebalance(bool spheres) {
+// The router then knows the cells from `first_cell` on.
+void Tree::rebalance(bool spheres, std::uint32_t first_cell) {
     samples_.clear();
-    for (std::uint32_t cell = 0; cell < cells_.size(); ++cell) {
-        if (cells_[cell].spheres != spheres) continue;
-        // Use the cell's middle object and not its box, which one huge object can stretch.
-        const std::uint32_t middle = cells_[cell].used / 2;
-        const Floats values = cells_[cell].used == 0
-                                  ? Floats{}
-                                  : read_resting(*cells_[cell].blocks[middle / block_size], middle % block_size).values;
-        samples_.push_back(key_of(values.data(), spheres, cell));
-    }
+    for (std::uint32_t cell = first_cell; cell < cells_.size(); ++cell)
+        if (cells_[cell].spheres == spheres) samples_.push_back({cells_[cell].center, cell});
     router(spheres).build(samples_, samples_.size(), [](std::span<Key> one) { return one[0].index; });
 }
 
 // Makes sure that the key's cell has room, and a block to grow into. It may route the key to another cell.
-bool Tree::make_room(Key& key, bool sphere, std::size_t& work) {
+bool Tree::make_room(Key& key, bool sphere, std::uint32_t first_cell, std::size_t& work) {
     while (cells_[key.index].used % block_size == 0) {
         free_a_block();
         const Cell& cell = cells_[key.index];
         if (cell.used < cell_size) break;
-        const bool crowded = cell.live > cell_size / 8 * 7;
-        if (crowded && cells_.size() == most_cells_) return false;
-        work += cell.live;
-        if (!crowded) {
+        if (cell.live <= cell_size / 8 * 7) {
+            work += cell.live;
             rebuild(key.index);
             continue;
         }
-        split(key.index);
+        const std::optional<std::uint32_t> other = spare_cell(sphere, first_cell);
+        if (!other) return false;
+        work += cell.live;
+        split(key.index, *other);
+        // Objects that arrive in order, as along a road, split the same end again and again.
         if (router(sphere).route({&key, 1}) > 2 * static_cast<std::size_t>(std::bit_width(cells_.size())) + 8)
-            rebalance(sphere);
+            rebalance(sphere, first_cell);
     }
     return true;
 }
@@ -158,19 +158,43 @@ void Tree::remove_cell(std::uint32_t cell) {
         top_.set(cell, top_.box_of(last));
         top_.refit(cell);
         router(cells_[cell].spheres).renumber(last, cell);
+        ++out_of_order_;
     }
     cells_.pop_back();
     top_.resize(cells_.size());
 }
 
+// The top tree groups cells by their numbers.
+void Tree::put_cells_in_order() {
+    samples_.resize(cells_.size());
+    std::uint32_t count = 0;
+    for (Router& router : routers_)
+        router.renumber_all([&](std::uint32_t cell) { return samples_[cell].index = count++; });
+    assert(count == cells_.size());
+    for (std::uint32_t cell = 0; cell < count; ++cell) {
+        while (samples_[cell].index != cell) {
+            const std::uint32_t other = samples_[cell].index;
+            std::swap(cells_[cell], cells_[other]);
+            std::swap(samples_[cell], samples_[other]);
+        }
+        for (std::uint32_t i = 0; i < cells_[cell].block_count(); ++i) cells_[cell].blocks[i]->cell = cell;
+        top_.set(cell, box_around(cells_[cell].boxes));
+    }
+    for (std::size_t cell = 0; cell < count; cell += node_width) top_.refit(cell);
+    out_of_order_ = 0;
+}
+
 std::size_t Tree::tidy(std::size_t budget, std::span<Movers, 2> movers, std::uint8_t moved) {
+    if (out_of_order_ > cells_.size() / 32) put_cells_in_order();
     std::size_t work = 0;
     for (std::size_t visits = 0; unvisited_ > 0 && !cells_.empty() && work + visits / 4 < budget; ++visits) {
         --unvisited_;
         cursor_ = (cursor_ + 1) % cells_.size();
         const auto index = static_cast<std::uint32_t>(cursor_);
         const Cell& cell = cells_[index];
-        if (cell.live == 0 || (cell.live < least_cell_size && router(cell.spheres).cell_count() > 1)) {
+        const std::uint32_t least =
+            cells_.size() > most_cells_ - most_cells_ / 8 - 1 ? least_mean_size : least_cell_size;
+        if (cell.live == 0 || (cell.live < least && router(cell.spheres).cell_count() > 1)) {
             work += cell.live;
             unload(index, movers, moved);
             remove_cell(index);
@@ -183,21 +207,8 @@ std::size_t Tree::tidy(std::size_t budget, std::span<Movers, 2> movers, std::uin
     return work;
 }
 
-void Tree::plan_cells(const Movers& movers) {
-    samples_.clear();
-    for (std::uint32_t first = 0; first < movers.size(); first += sample_step) {
-        // Not evenly spaced, since objects often come in repeating groups.
-        const std::uint32_t index = std::min(first + (first * 0x9e3779b1 >> 26), movers.size() - 1);
-        const Floats values = movers.read(movers.block(index / block_size), index % block_size).values;
-        if (fits_in_tree(values)) samples_.push_back(key_of(values.data(), movers.spheres(), 0));
-    }
-    const std::size_t cells = samples_.size() * sample_step / planned_cell_size + 1;
-    router(movers.spheres()).build(samples_, cells, [&](std::span<Key> /*keys*/) {
-        return new_cell(movers.spheres());
-    });
-}
-
-std::size_t Tree::take(Movers& movers, Block& block, std::span<const std::uint8_t> positions, bool to_be_rebuilt) {
+std::size_t Tree::take(Movers& movers, Block& block, std::span<const std::uint8_t> positions,
+                       std::optional<std::uint32_t> first_new_cell) {
     const bool spheres = movers.spheres();
     std::array<Key, block_size> keys;
     for (std::size_t i = 0; i < positions.size(); ++i)
@@ -212,12 +223,12 @@ std::size_t Tree::take(Movers& movers, Block& block, std::span<const std::uint8_
     std::size_t work = 0;
     for (std::size_t i = positions.size(); i-- > 0;) {
         Object object = movers.read(block, positions[i]);
-        if (!fits_in_tree(object.values) || !make_room(keys[i], spheres, work)) continue;
+        if (!fits_in_tree(object.values) || !make_room(keys[i], spheres, first_new_cell.value_or(0), work)) continue;
         if (!spheres) object.values = with_corners_in_order(object.values);
         const std::uint32_t cell = keys[i].index;
         const Place place = append(cell, object);
         movers.erase(first + positions[i]);
-        if (to_be_rebuilt) continue;
+        if (first_new_cell) continue;
         const Floats box = box_around(object.values, spheres);
         include(pool_.block_at(place).leaves, place / node_width % node_width, box);
         include(cells_[cell].boxes, cells_[cell].block_count() - 1, box);
@@ -226,29 +237,6 @@ std::size_t Tree::take(Movers& movers, Block& block, std::span<const std::uint8_
         unvisited_ = cells_.size();
     }
     return work;
-}
-
-void Tree::build(std::span<Movers, 2> movers, std::span<RebuildScratch> scratches, const ParallelFor& parallel) {
-    for (std::uint32_t cell = 0; cell < cells_.size(); ++cell) unload(cell, movers, 0);
-    clear();
-    for (Movers& kind : movers)
-        if (kind.size() > 0) plan_cells(kind);
-    std::array<std::uint8_t, block_size> positions;
-    std::iota(positions.begin(), positions.end(), 0);
-    // From the end, so that each block is free for the tree as soon as it is read.
-    for (Movers& kind : movers) {
-        for (std::size_t index = kind.block_count(); index-- > 0;)
-            take(kind, kind.block(index), {positions.data(), kind.array().size_of_block(index)}, true);
-    }
-    // No cell has a hole, so no rebuild touches the pool.
-    const auto tasks = static_cast<std::uint32_t>(scratches.size());
-    parallel.for_each(tasks, [&](std::uint32_t task) {
-        RebuildScratch& scratch = scratches[task];
-        for (std::size_t cell = cells_.size() * task / tasks; cell < cells_.size() * (task + 1) / tasks; ++cell)
-            store(static_cast<std::uint32_t>(cell), scratch.arrange(scratch.load(cells_[cell])), scratch);
-    });
-    for (std::size_t cell = 0; cell < cells_.size(); cell += node_width) top_.refit(cell);
-    unvisited_ = 0;
 }
 
 } // namespace frusta::detail

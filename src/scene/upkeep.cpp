@@ -13,8 +13,10 @@ namespace {
 // Rewriting an object that is not in the cache costs about as much as scanning 50, so this is under one flat scan.
 constexpr std::size_t share_of_objects = 60;
 // Placing an object in the tree, and taking it out again, cost as much as scanning it for some 200 frames. While more
-// than this share leave the tree in each frame, upkeep would not pay, and it all but stops.
+// than this share leave holes in the tree in each frame, upkeep would not pay, and it all but stops.
 constexpr std::size_t restless_share = 200;
+// An object that joins a cell is rewritten about so often before all is tidy again.
+constexpr std::size_t work_of_new_object = 5;
 
 void build(SceneState& scene, const ParallelFor& parallel, std::pmr::memory_resource* memory) {
     const std::size_t tasks = parallel ? std::min<std::size_t>(scene.size / 65536, 16) : 0;
@@ -24,26 +26,30 @@ void build(SceneState& scene, const ParallelFor& parallel, std::pmr::memory_reso
     scene.tree.build(scene.movers, tasks > 0 ? std::span(scratches) : std::span(&scene.tree.scratch(), 1), parallel);
 }
 
-bool any_resting(const Block& block, std::uint32_t count, std::uint8_t frame) {
-    std::uint8_t oldest = 0;
-    for (std::uint32_t i = 0; i < count; ++i)
-        oldest = std::max(oldest, static_cast<std::uint8_t>(frame - block.notes.moved[i]));
-    return oldest >= frames_to_rest;
-}
-
 // Puts at most `limit` of a block's movers in the tree, if they have come to rest, and returns the work done.
 std::size_t settle_block(SceneState& scene, Movers& movers, std::size_t index, std::size_t limit) {
+    const StillFor resting = {scene.frame, frames_to_rest};
+    if (movers.count_still(index, resting) == 0) return 0;
     Block& block = movers.block(index);
-    const std::uint32_t size = static_cast<std::uint32_t>(movers.array().size_of_block(index));
-    if (!any_resting(block, size, scene.frame)) return 0;
-    std::array<std::uint8_t, block_size> positions;
-    std::size_t first = block_size;
-    for (std::uint32_t i = size; i-- > 0 && block_size - first < limit;) {
-        if (static_cast<std::uint8_t>(scene.frame - block.notes.moved[i]) < frames_to_rest) continue;
-        block.notes.moved[i] = scene.frame; // if the tree refuses it, it waits its turn again
-        positions[--first] = static_cast<std::uint8_t>(i);
-    }
-    return block_size - first + scene.tree.take(movers, block, std::span(positions).subspan(first));
+    std::array<std::uint8_t, block_size> room;
+    std::span<std::uint8_t> positions = movers.find_still(index, resting, room);
+    positions = positions.last(std::min(positions.size(), limit));
+    // If the tree refuses one, it waits its turn again.
+    for (const std::uint8_t position : positions) block.notes.moved[position] = scene.frame;
+    return positions.size() + scene.tree.take(movers, block, positions);
+}
+
+// New objects lie at the end of the movers. A tile of the world gets cells of its own at once, which costs a third of
+// what growing and splitting other cells would. Returns how many were taken.
+std::size_t take_arrivals(SceneState& scene, Movers& movers, std::size_t limit) {
+    const StillFor is_new = {scene.frame, frames_to_rest - frames_for_new_to_rest};
+    const std::size_t before = movers.size();
+    std::size_t first = movers.block_count();
+    while (first > 0 && before - (first - 1) * block_size <= limit &&
+           movers.count_still(first - 1, is_new) >= movers.array().size_of_block(first - 1) / 4)
+        --first;
+    if (first < movers.block_count()) scene.tree.take_as_new_cells(movers, first, is_new);
+    return before - movers.size();
 }
 
 // Goes round the movers from the newest, a part of them each frame.
@@ -61,28 +67,48 @@ std::size_t settle(SceneState& scene, Movers& movers, std::size_t& cursor, std::
 
 } // namespace
 
-void Scene::optimize(const ParallelFor& parallel) {
+void Scene::optimize(const ParallelFor& parallel, std::size_t budget) {
     if (state_ == nullptr) return;
     SceneState& scene = *state_;
     const bool wants_tree = scene.size > flat_limit;
-    if (wants_tree && scene.added >= scene.size / 4) build(scene, parallel, memory_);
-    const std::size_t resting = scene.size - scene.moving();
-    const bool restless = scene.left_tree > resting / restless_share;
-    scene.added = scene.left_tree = 0;
+    const bool has_shrunk = scene.tree.cells().size() > scene.size / Tree::least_cell_size + 4;
+    if (scene.size <= budget && wants_tree && (scene.added >= scene.size / 4 || has_shrunk)) {
+        build(scene, parallel, memory_);
+        scene.added = scene.owed = 0;
+    } else if (!wants_tree && has_shrunk) {
+        scene.tree.unload_all(scene.movers, scene.resting_in(0));
+    }
+    const bool restless = scene.new_holes > static_cast<std::ptrdiff_t>((scene.size - scene.moving()) / restless_share);
+    const std::size_t share = scene.size / share_of_objects / (restless ? 16 : 1) + 16;
+    std::size_t arrived = 0;
+    for (Movers& movers : scene.movers) {
+        const std::size_t limit =
+            std::min(std::max({share, 2 * scene.added, scene.owed / work_of_new_object, std::size_t{cell_size}}),
+                     budget - arrived);
+        if (wants_tree) arrived += take_arrivals(scene, movers, limit);
+        movers.trees.end_frame();
+        movers.order.end_frame(movers.size());
+        if (movers.order.is_following()) movers.guess = {};
+    }
+    scene.owed = restless ? 0 : scene.owed + work_of_new_object * scene.added;
+    scene.owed -= std::min(scene.owed, work_of_new_object * arrived);
+    const std::size_t effort = std::min(std::max(share, scene.owed / 8), budget - arrived);
+    scene.owed -= std::min(scene.owed, effort);
+    scene.added = scene.new_holes = 0;
     ++scene.frame;
 
-    const auto allowance = static_cast<std::ptrdiff_t>(scene.size / share_of_objects / (restless ? 16 : 1) + 16);
+    const auto allowance = static_cast<std::ptrdiff_t>(effort);
     scene.credit = std::min(scene.credit + allowance, allowance);
     const auto spend = [&scene](auto step) {
         if (scene.credit > 0) scene.credit -= static_cast<std::ptrdiff_t>(step(static_cast<std::size_t>(scene.credit)));
     };
-    const auto tidy = [&scene](std::size_t budget) {
-        return scene.tree.tidy(budget, scene.movers, scene.resting_in(0));
+    const auto tidy = [&scene](std::size_t credit) {
+        return scene.tree.tidy(credit, scene.movers, scene.resting_in(0));
     };
     // Cells that are filling fast are rebuilt as they split, so tidying mostly comes last, but never starves.
     if (scene.frame % 8 == 0) spend(tidy);
     for (std::size_t kind = 0; kind < 2 && wants_tree; ++kind)
-        spend([&](std::size_t budget) { return settle(scene, scene.movers[kind], scene.cursors[kind], budget); });
+        spend([&](std::size_t credit) { return settle(scene, scene.movers[kind], scene.cursors[kind], credit); });
     spend(tidy);
 }
 

@@ -5,7 +5,9 @@ frusta_needs("the library's tests" GTest_FOUND glm_FOUND)
 add_executable(frusta_tests
   batch_test.cpp
   bounds_test.cpp
+  c_query_test.cpp
   c_test.cpp
+  draw_list_test.cpp
   frustum_test.cpp
   guarantee_test.cpp
   inside_test.cpp
@@ -13,7 +15,9 @@ add_executable(frusta_tests
   occluders_test.cpp
   occlusion_test.cpp
   occlusion_guarantee_test.cpp
+  query_test.cpp
   rules_test.cpp
+  scene_history_test.cpp
   scene_test.cpp
   stack_test.cpp
   traversal_test.cpp

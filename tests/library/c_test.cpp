@@ -218,7 +218,7 @@ TEST(C, AppliesRulesAndLeavesOffThoseThatAreZero) {
     const std::array thresholds = {200.F, 120.F};
     std::vector<std::uint8_t> levels(3000);
     std::vector<std::uint8_t> c_levels(3000);
-    rules = {6, true, 30, 80, 1000, 100, thresholds.data(), 2, c_levels.data(), 3000, 0.2F, 0, nullptr, {}};
+    rules = {6, true, 30, 80, 1000, 100, thresholds.data(), 2, c_levels.data(), 3000, 0.2F, 0, nullptr, 0, {}};
     const View view = {rig.frustum(), {6, true, 30, 80, 1000, 100, {thresholds, levels, 0.2F}}};
     EXPECT_EQ(kept_by(c, bounds, &rules), kept_by(view, boxes, {.layers = layers}));
     EXPECT_EQ(c_levels, levels);

@@ -303,5 +303,31 @@ TEST(Tracker, ReportsWhatEnteredAndLeft) {
     EXPECT_EQ(memory.allocations, 4U);
 }
 
+TEST(Rules, ExactAgreesWithTheSingleTestOnManyLargeBoxes) {
+    std::uint64_t seed = 0;
+    for_each_instruction_set([&](const std::string& set) {
+        for (int trial = 0; trial < 12; ++trial) {
+            Random random(++seed);
+            const Rig rig = trial % 2 == 0 ? ordinary_rig(random) : hard_rig(random);
+            const Frustum volume =
+                trial % 3 == 0 ? rig.frustum().shadow_casters(DirectionalLight{rounded(random_direction(random))})
+                               : rig.frustum();
+            std::vector<Box> boxes;
+            for (int i = 0; i < 600; ++i) {
+                const std::optional<Touch> touch = TrueView(rig).touch(random);
+                if (!touch) continue;
+                const Point away = (i % 2) * touch->scale * log_uniform(random, 1e-6, 1) * touch->outwards;
+                boxes.push_back(grazing_box({touch->point + away, touch->outwards, 30 * touch->scale}, random));
+            }
+            Indices expected;
+            for (std::uint32_t i = 0; i < boxes.size(); ++i)
+                if (volume.intersects_exact(boxes[i])) expected.push_back(i);
+            IndexList list;
+            cull(View{volume, {.exact = true}}, boxes, list);
+            ASSERT_EQ(to_vector(list), expected) << set << ", seed " << seed;
+        }
+    });
+}
+
 } // namespace
 } // namespace frusta::test

@@ -1,4 +1,5 @@
 // Engines cull on fibers, so every call has to run on a stack of 32 KiB.
+#include "c/culling.hpp"
 #include "support/cameras.hpp"
 #include "support/paths.hpp"
 #include "support/ray_caster.hpp"
@@ -69,6 +70,8 @@ TEST(Stack, OfMakingVolumes) {
         EXPECT_SMALL_STACK(frusta_through(&out, &c, reinterpret_cast<const frusta_vec3*>(door.data()), 3));
         EXPECT_SMALL_STACK(frusta_widened_by_pixels(&out, &c, 1, 100, 100));
         EXPECT_SMALL_STACK(frusta_spot_light_casters(&out, &c, {0, 0, 5}, {0, 1, 0}, 0.1F, 50));
+        EXPECT_SMALL_STACK(frusta_cube_casters(&out, &c, {0, 30, 5}, 50));
+        EXPECT_SMALL_STACK(frusta_narrowed(&out, &c, 0, 0, 0.5F, 0.5F));
         EXPECT_SMALL_STACK(volume.clipped({{0, 0, 1}, -5}));
         EXPECT_SMALL_STACK(volume.seen_from(other));
         EXPECT_SMALL_STACK(volume.intersects_exact(Box{{2000, -1e9F, -1e9F}, {1e9F, 1e9F, -1}}));
@@ -88,7 +91,7 @@ TEST(Stack, OfCullingWithEveryRule) {
                                View{Frustum::from_planes(std::array{Plane{{1, 1, 1}, 0}})}};
     const std::array c_frusta = {to_c(views[0].frustum), to_c(views[1].frustum)};
     const frusta_rules c_rules = {1, true, 5,       90, 1000, 2, thresholds.data(), 1, levels.data(), levels.size(),
-                                  0, 0,    nullptr, {}};
+                                  0, 0,    nullptr, 0,  {}};
     const std::array c_views = {frusta_view{&c_frusta[0], &c_rules}, frusta_view{&c_frusta[1], &c_rules}};
     frusta_bounds c_bounds = {};
     c_bounds.shape = FRUSTA_BOX;
@@ -115,6 +118,46 @@ TEST(Stack, OfCullingWithEveryRule) {
         EXPECT_SMALL_STACK(explain(views[0].frustum, Box{{0, 0, -11}, {1, 1, -10}}, rules));
         EXPECT_SMALL_STACK(frusta_cull(c_views.data(), 2, &c_bounds, &c_output, nullptr));
     });
+}
+
+TEST(Stack, OfQueriesAndDrawListsAmongMovers) {
+    const std::vector<Box> boxes = random_boxes(70000, 100, 5, 1);
+    std::vector<std::uint8_t> levels(boxes.size());
+    const std::array thresholds = {100.0F};
+    const Rules rules = {1, true, 0.1F, 90, 1000, 2, {thresholds, levels}};
+    const std::vector views = {View{Rig().frustum().cube_casters({{0, 0, 0}, 9}), rules},
+                               View{Rig{.eye = {1, 0, 0}, .far_distance = 20}.frustum(), rules}};
+    const std::array c_frusta = {to_c(views[0].frustum), to_c(views[1].frustum)};
+    const frusta_rules c_rules = {1, true, 0, 90, 1000, 2, thresholds.data(), 1, nullptr, 0, 0, 0, nullptr, 0, {}};
+    const std::array c_views = {frusta_view{&c_frusta[0], &c_rules}, frusta_view{&c_frusta[1], &c_rules}};
+    std::array<frusta_draw_list*, 2> c_lists = {};
+    for (frusta_draw_list*& list : c_lists) frusta_draw_list_create(&list, nullptr);
+    const Indices keys(boxes.size());
+    std::array<DrawList, 2> lists;
+    // Enough times for the queries to fit the movers' trees.
+    const auto expect_small = [&](const std::function<void(frusta_scene&)>& query) {
+        frusta_scene scene = {{c::Memory(c::heap)}};
+        add_all(scene.value, boxes);
+        EXPECT_SMALL_STACK(for (int i = 0; i < 16; ++i) query(scene));
+    };
+    for_each_instruction_set([&](const std::string& set) {
+        SCOPED_TRACE(set);
+        expect_small([&](frusta_scene& scene) { scene.value.cull(views, lists); });
+        expect_small([&](frusta_scene& scene) {
+            frusta_scene_cull_draw_lists(&scene, c_views.data(), 2, c_lists.data(), nullptr);
+        });
+        expect_small([&](frusta_scene& scene) { scene.value.overlapping(Sphere{{}, 5}, BitMask{}); });
+        expect_small([&](frusta_scene& scene) {
+            scene.value.raycast({{}, {1, 2, 3}}, [](Hit /*bound*/) { return infinity; });
+        });
+        expect_small([&](frusta_scene& scene) {
+            if (scene.value.stats().moving != 0) scene.value.shrink_to_fit();
+        });
+        EXPECT_SMALL_STACK(cull(views, boxes, lists));
+        EXPECT_SMALL_STACK(overlapping(Sphere{{}, 50}, boxes, lists[0]));
+        EXPECT_SMALL_STACK(lists[1].group(keys));
+    });
+    for (frusta_draw_list* list : c_lists) frusta_draw_list_destroy(list);
 }
 
 TEST(Stack, OfOcclusion) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <atomic>
 #include <new>
+#include <numeric>
 #include <thread>
 
 namespace frusta::test {
@@ -13,7 +14,7 @@ namespace {
 
 bool acts(const Rules& rules) {
     return rules.exact || rules.min_distance > 0 || rules.max_distance < infinity || rules.min_pixels > 0 ||
-           rules.occlusion != nullptr;
+           rules.occlusion != nullptr || rules.wholly_inside;
 }
 
 template <class Bound>
@@ -21,6 +22,7 @@ Indices cull_from_c(const Frustum& frustum, const std::vector<Bound>& bounds, co
     const frusta_frustum c_frustum = to_c(frustum);
     frusta_rules c_rules = {};
     c_rules.exact = rules.exact;
+    c_rules.wholly_inside = rules.wholly_inside ? 1 : 0;
     c_rules.min_distance = rules.min_distance;
     c_rules.max_distance = rules.max_distance;
     c_rules.viewport_height = rules.viewport_height;
@@ -134,6 +136,14 @@ Indices sorted(const IndexList& list) {
     Indices indices = to_vector(list);
     std::sort(indices.begin(), indices.end());
     return indices;
+}
+
+std::vector<Handle> add_all(Scene& scene, const std::vector<Box>& boxes) {
+    Indices ids(boxes.size());
+    std::iota(ids.begin(), ids.end(), 0);
+    std::vector<Handle> handles(boxes.size());
+    scene.add(boxes, ids, handles);
+    return handles;
 }
 
 frusta_frustum to_c(const Frustum& frustum) {

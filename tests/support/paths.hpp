@@ -74,6 +74,9 @@ Scene resting_scene(const std::vector<Bound>& bounds, std::size_t count = 0) {
     return scene;
 }
 
+// Their ids are their indices.
+std::vector<Handle> add_all(Scene& scene, const std::vector<Box>& boxes);
+
 // More objects than a scene keeps without a tree. A test holds that.
 inline constexpr std::size_t enough_for_a_tree = 600;
 

@@ -1,5 +1,7 @@
 #include "support/scene_model.hpp"
 
+#include "support/queries.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -79,7 +81,11 @@ bool SceneModel::edit(Random& random) {
         }
         break;
     case 4:
-        for (std::size_t i = 1 + random.below(2); i > 0; --i) ok &= move_batch(random, 2 * count);
+        // Three frames alike make the movers follow the order.
+        for (std::size_t i = 1 + random.below(4); i > 0; --i) {
+            ok &= move_batch(random, 2 * count);
+            if (count % 2 == 0) scene_.optimize();
+        }
         break;
     case 5:
         focus_ = random.uniform(0, 150) * random_direction(random);
@@ -88,15 +94,40 @@ bool SceneModel::edit(Random& random) {
             for (const Entry& entry : entries_) stale_.push_back(entry.handle);
             entries_.clear();
         }
+        if (random.below(8) == 0 && allowed_allocations_ == SIZE_MAX) scene_.shrink_to_fit();
         break;
     default:
-        for (std::size_t i = random.below(2) == 0 ? 1 : random.below(150); i > 0; --i) scene_.optimize();
+        const std::size_t budget = random.below(3) == 0 ? count : max_objects;
+        for (std::size_t i = random.below(2) == 0 ? 1 : random.below(150); i > 0; --i) scene_.optimize({}, budget);
     }
     return ok && !scene_.contains(stale_[random.below(stale_.size())]);
 }
 
+// Enough small ones make the movers fit their trees.
+std::string SceneModel::compare_queries(Random& random) const {
+    const Vec3 corner = rounded(focus_ + 20 * random_direction(random));
+    const Box region = {corner, {corner.x + 4, corner.y + 4, corner.z + 4}};
+    const Ray ray = {corner, rounded(random_direction(random))};
+    Indices expected;
+    Real nearest = infinity;
+    for (const Entry& entry : entries_) {
+        std::visit(
+            [&](const auto& bound) {
+                if (gap(region, bound) <= 0) expected.push_back(entry.id);
+                nearest = std::min(nearest, test::entry(ray, bound));
+            },
+            entry.bound);
+    }
+    std::ranges::sort(expected);
+    IndexList list;
+    for (std::size_t i = 1 + random.below(16); i > 0; --i) scene_.overlapping(region, list);
+    if (!std::ranges::includes(sorted(list), expected) || list.size() > expected.size() + 1) return "what touches";
+    return scene_.raycast(ray).value_or(Hit{0, infinity}).distance <= nearest * (1 + 1e-5) ? "" : "what a ray hits";
+}
+
 std::string SceneModel::compare(Random& random) const {
     if (scene_.size() != entries_.size()) return "the size";
+    if (std::string difference = compare_queries(random); !difference.empty()) return difference;
     if (const char* fault = scene_.validate()) return fault;
     const SceneStats stats = scene_.stats();
     if (stats.resting + stats.moving != entries_.size() || stats.bytes != memory_.bytes) return "the stats";

@@ -33,6 +33,7 @@ private:
     Bound random_bound(Random& random) const;
     bool edit(Random& random);
     bool move_batch(Random& random, std::size_t count);
+    std::string compare_queries(Random& random) const;
     std::string compare(Random& random) const;
 
     std::size_t usual_size_;

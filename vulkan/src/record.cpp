@@ -13,7 +13,7 @@ constexpr VkPipelineStageFlags transfer = VK_PIPELINE_STAGE_TRANSFER_BIT;
 
 bool has_only_layers(const Rules& rules) {
     return !rules.exact && !(rules.min_distance > 0) && !(rules.max_distance < infinity) && !(rules.min_pixels > 0) &&
-           rules.lod.thresholds.empty() && rules.occlusion == nullptr;
+           rules.lod.thresholds.empty() && rules.occlusion == nullptr && !rules.wholly_inside;
 }
 
 class Recorder {

@@ -126,8 +126,3 @@ inline Box box_of_columns(const ColumnView& columns) {
     return columns.spheres ? box_around(SphereColumnReader{{columns.columns}}, columns.count)
                            : box_around(BoxColumnReader{{columns.columns}}, columns.count);
 }
-
-inline void stream(const void* from, std::size_t floats, float* to) {
-    for (std::size_t i = 0; i < floats; i += lanes)
-        hn::Stream(hn::LoadU(D(), static_cast<const float*>(from) + i), D(), to + i);
-}

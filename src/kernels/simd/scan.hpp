@@ -36,11 +36,15 @@ HWY_NOINLINE Word test_any_boxes(const PlaneSet& planes, ColumnBlock block, std:
     return kept & ~empty & low_bits(count);
 }
 
+inline Word test_run(const PlaneSet& planes, Columns<run_size>& columns, bool spheres, std::size_t count) {
+    return spheres ? test_any_spheres(planes, columns, count) : test_any_boxes(planes, columns, count);
+}
+
 template <class Reader>
 HWY_INLINE Word test_any(const PlaneSet& planes, const Reader& reader, std::size_t first, std::size_t count) {
     Columns<run_size> block;
     copy_run(reader, first, count, block);
-    return Reader::spheres ? test_any_spheres(planes, block, count) : test_any_boxes(planes, block, count);
+    return test_run(planes, block, Reader::spheres, count);
 }
 
 template <class Reader>

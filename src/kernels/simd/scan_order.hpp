@@ -7,7 +7,7 @@ inline constexpr std::size_t stream_count = groups_in_run;
 inline constexpr std::size_t least_stream_length = 256;
 // Enough objects ahead for memory to answer in time.
 inline constexpr std::size_t prefetch_distance = 256;
-inline constexpr std::size_t stream_prefetch_distance = 24;
+inline constexpr std::size_t stream_prefetch_distance = 8 * group_size;
 
 // Where the objects of one run lie.
 struct RunPlaces {
