@@ -8,6 +8,7 @@ add_library(frusta
   c/explain.cpp
   c/frustum.cpp
   c/library.cpp
+  c/meshlets.cpp
   c/occlusion.cpp
   c/query.cpp
   c/scene.cpp
@@ -17,7 +18,9 @@ add_library(frusta
   cull/draw_list.cpp
   cull/draw_order.cpp
   cull/explain.cpp
+  cull/float_viewers.cpp
   cull/index_list.cpp
+  cull/meshlets.cpp
   cull/mistakes.cpp
   cull/plan.cpp
   cull/reporter.cpp

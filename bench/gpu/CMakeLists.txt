@@ -1,4 +1,4 @@
-add_executable(frusta_gpu_bench main.cpp)
+add_executable(frusta_gpu_bench main.cpp pyramid.cpp spheres.cpp)
 frusta_target_defaults(frusta_gpu_bench)
-frusta_embed_shaders(frusta_gpu_bench baseline.comp)
+frusta_embed_shaders(frusta_gpu_bench baseline.comp halve.comp)
 target_link_libraries(frusta_gpu_bench PRIVATE frusta_vulkan_host frusta_worlds)

@@ -1,164 +1,37 @@
-// Times frusta::vulkan beside a buffer copy and the usual culling shader, by timestamp queries. It needs no files.
-#include "frusta_gpu_bench_spirv.hpp"
-#include "host/job.hpp"
-#include "host/kernel.hpp"
-#include "worlds/city.hpp"
-#include "worlds/cloud.hpp"
-#include "worlds/random.hpp"
+// Times frusta::vulkan beside the usual shaders, by timestamp queries. It needs no files.
+#include "bench.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstdio>
 #include <cstdlib>
-#include <iterator>
 #include <stdexcept>
 
-namespace {
+namespace host = frusta::vulkan::host;
 
-using namespace frusta;
-using namespace frusta::vulkan::host;
-using Indices = std::vector<std::uint32_t>;
-
-class Baseline {
-public:
-    Baseline(Gpu& gpu, const Frustum& frustum, const Buffer& spheres, std::uint32_t objects)
-        : gpu_(gpu), counter_(gpu.buffer(4)), list_(gpu.buffer(VkDeviceSize{4} * objects)) {
-        struct {
-            std::array<Plane, 6> planes;
-            std::uint32_t first, count;
-        } part = {};
-        for (std::size_t i = 0; i < 6; ++i) part.planes[i] = frustum.plane(static_cast<Side>(i)).value_or(Plane{});
-        const VkPhysicalDeviceLimits& limits = gpu.properties().limits;
-        const std::uint32_t most =
-            group * std::min(limits.maxComputeWorkGroupCount[0], limits.maxStorageBufferRange / (16 * group));
-        for (; part.first < objects; part.first += part.count) {
-            part.count = std::min(objects - part.first, most);
-            const Buffer uniforms = gpu.upload(std::array{part});
-            const vulkan::Range range = {spheres.buffer, part.first * sizeof(Sphere), part.count * sizeof(Sphere)};
-            parts_.push_back({uniforms, Kernel(gpu, spirv::baseline_comp(), {uniforms, range, counter_, list_}),
-                              (part.count + group - 1) / group});
-        }
+std::vector<double> host::race(const Gpu& gpu, const std::vector<std::function<double()>>& jobs) {
+    // The first half of the rounds lets the clocks settle.
+    const std::size_t rounds = gpu.is_software() ? 1 : 200;
+    std::vector<std::vector<double>> times(jobs.size(), std::vector<double>(rounds));
+    for (std::size_t round = 0; round < 2 * rounds; ++round)
+        for (std::size_t i = 0; i < jobs.size(); ++i) times[i][round % rounds] = jobs[i]();
+    std::vector<double> medians;
+    for (std::vector<double>& all : times) {
+        std::ranges::sort(all);
+        medians.push_back(all[rounds / 2]);
     }
-
-    double cull() const {
-        return gpu_.milliseconds([&](VkCommandBuffer commands) {
-            vkCmdFillBuffer(commands, counter_.buffer, 0, 4, 0);
-            for (const Part& part : parts_) {
-                barrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
-                        VK_ACCESS_TRANSFER_WRITE_BIT | VK_ACCESS_SHADER_WRITE_BIT, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
-                        VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT);
-                part.kernel.record(commands, part.workgroups);
-            }
-        });
-    }
-
-    Indices visible() const {
-        Indices indices = gpu_.download<std::uint32_t>(list_, gpu_.download<std::uint32_t>(counter_, 1)[0]);
-        std::ranges::sort(indices);
-        return indices;
-    }
-
-private:
-    static constexpr std::uint32_t group = 256;
-    struct Part {
-        Buffer uniforms;
-        Kernel kernel;
-        std::uint32_t workgroups;
-    };
-
-    const Gpu& gpu_;
-    Buffer counter_, list_;
-    std::vector<Part> parts_;
-};
-
-// Only spheres within the rounding margin of a plane may differ from the CPU's answer.
-void check_answer(const char* name, const Indices& answer, const IndexList& expected, const Frustum& frustum,
-                  const std::vector<Sphere>& spheres) {
-    Indices different;
-    std::ranges::set_symmetric_difference(answer, expected, std::back_inserter(different));
-    for (const std::uint32_t i : different) {
-        const auto [center, radius] = spheres.at(i);
-        const float margin = 1e-5F * (std::hypot(center.x, center.y, center.z) + radius + 1);
-        if (!frustum.intersects(Sphere{center, radius + margin}) ||
-            (radius > margin && frustum.intersects(Sphere{center, radius - margin})))
-            throw std::runtime_error(name + (" differs from the CPU on sphere " + std::to_string(i)));
-    }
+    return medians;
 }
-
-struct Times {
-    double copy, baseline, frusta; // medians, in milliseconds
-    std::size_t visible;
-};
-
-Times measure(Gpu& gpu, const Frustum& frustum, const std::vector<Sphere>& spheres, bool clusters) {
-    const auto objects = static_cast<std::uint32_t>(spheres.size());
-    const Buffer bounds = gpu.upload(spheres);
-    const Buffer target = gpu.buffer(bounds.size);
-    const Baseline baseline(gpu, frustum, bounds, objects);
-    const vulkan::Culler culler(gpu.handles(), {.clusters = clusters});
-    const Job job(gpu, culler, {.capacity = objects, .bounds = {bounds}});
-
-    // The three take turns, so that all meet the same clocks. The first half of the rounds lets those settle.
-    const std::size_t rounds = gpu.is_software() ? 3 : 200;
-    std::array<std::vector<double>, 3> times;
-    for (std::size_t round = 0; round < 2 * rounds; ++round) {
-        times[0].push_back(gpu.milliseconds([&](VkCommandBuffer commands) {
-            const VkBufferCopy all = {0, 0, bounds.size};
-            vkCmdCopyBuffer(commands, bounds.buffer, target.buffer, 1, &all);
-        }));
-        times[1].push_back(baseline.cull());
-        times[2].push_back(job.cull(frustum));
-    }
-    const auto median = [&](std::vector<double>& all) {
-        const std::span settled = std::span(all).last(rounds);
-        std::ranges::sort(settled);
-        return settled[rounds / 2];
-    };
-
-    IndexList expected;
-    cull(frustum, spheres, expected);
-    check_answer("the usual shader", baseline.visible(), expected, frustum, spheres);
-    check_answer("frusta", job.visible(), expected, frustum, spheres);
-    const Times result = {median(times[0]), median(times[1]), median(times[2]), expected.size()};
-    std::printf("%-20s %9zu %10.3f %13.3f %10.3f\n", clusters ? "clustered" : "flat, shuffled", result.visible,
-                result.copy, result.baseline, result.frusta);
-    return result;
-}
-
-void run(std::size_t objects) {
-    Gpu gpu;
-    std::printf("%zu spheres on %s\n", objects, gpu.properties().deviceName);
-    if (gpu.is_software()) std::printf("This is a CPU, not a GPU. The answers are checked, but no goal applies.\n");
-
-    worlds::City city = worlds::city(objects);
-    worlds::cluster_on_the_ground(city.boxes, vulkan::cluster_size);
-    const Frustum frustum = Frustum::from_camera(city.camera);
-    std::vector<Sphere> spheres = worlds::spheres_around(city.boxes);
-
-    std::printf("\n%-20s %9s %10s %13s %10s\n", "milliseconds", "kept", "copy", "usual shader", "frusta");
-    const Times clustered = measure(gpu, frustum, spheres, true);
-    worlds::Random random(1);
-    for (std::size_t i = objects; i > 1; --i) std::swap(spheres[i - 1], spheres[random.below(i)]);
-    const Times flat = measure(gpu, frustum, spheres, false);
-    if (gpu.is_software()) return;
-
-    // A copy reads and writes each byte. A cull reads the spheres and writes the indices.
-    const auto bytes = static_cast<double>(objects * sizeof(Sphere));
-    const double copy_rate = 2 * bytes / flat.copy * 1e-6;
-    const double cull_rate = (bytes + 4 * static_cast<double>(flat.visible)) / flat.frusta * 1e-6;
-    std::printf("\nflat       %.0f GB/s, %.0f%% of a copy's %.0f GB/s (goal: 75%%)\n", cull_rate,
-                100 * cull_rate / copy_rate, copy_rate);
-    std::printf("clustered  %.1fx the usual shader (goal: 2x)\n", clustered.baseline / clustered.frusta);
-}
-
-} // namespace
 
 int main(int argc, char** argv) try {
     char* end = nullptr;
     const std::size_t objects = argc > 1 ? std::strtoull(argv[1], &end, 10) : 16'000'000;
     if (argc > 2 || (end != nullptr && *end != 0) || objects == 0 || objects > 32'000'000)
         throw std::runtime_error("the only argument is the number of spheres, from 1 to 32000000");
-    run(objects);
+    host::Gpu gpu;
+    std::printf("%s\n", gpu.properties().deviceName);
+    if (gpu.is_software()) std::printf("This is a CPU, not a GPU. The answers are checked, but no goal applies.\n");
+    host::time_spheres(gpu, objects);
+    host::time_pyramid(gpu);
 } catch (const std::exception& error) {
     std::fprintf(stderr, "frusta_gpu_bench: %s\n", error.what());
     return 1;

@@ -60,6 +60,7 @@ void scene_sizes();
 void awkward_scenes();
 void histories();
 void queries();
+void meshlets();
 void frames();
 void occlusion();
 void survey();

@@ -14,7 +14,7 @@ struct Table {
     void (*print)();
 };
 
-constexpr std::array<Table, 12> tables = {{{"limits", bench::limits},
+constexpr std::array<Table, 13> tables = {{{"limits", bench::limits},
                                            {"arrays", bench::arrays},
                                            {"single", bench::instances_and_single_tests},
                                            {"c", bench::c_interface},
@@ -23,6 +23,7 @@ constexpr std::array<Table, 12> tables = {{{"limits", bench::limits},
                                            {"awkward", bench::awkward_scenes},
                                            {"histories", bench::histories},
                                            {"queries", bench::queries},
+                                           {"meshlets", bench::meshlets},
                                            {"frames", bench::frames},
                                            {"occlusion", bench::occlusion},
                                            {"survey", bench::survey}}};

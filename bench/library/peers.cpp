@@ -195,6 +195,42 @@ void cglm_merge(std::span<const Box> boxes, Box other, std::span<Box> results) {
         glm_aabb_merge(corners_of(boxes[i]), corners_of(other), corners_of(results[i]));
 }
 
+Kept meshlet_loop(const Planes& planes, Vec3 eye, std::span<const MeshletBounds> meshlets,
+                  const std::array<float, 16>& world, std::span<std::uint32_t> room, bool branchless) {
+    const auto dot = [](Vec3 a, Vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; };
+    const auto minus = [](Vec3 a, Vec3 b) { return Vec3{a.x - b.x, a.y - b.y, a.z - b.z}; };
+    const auto column = [&](std::size_t i) { return Vec3{world[4 * i], world[4 * i + 1], world[4 * i + 2]}; };
+    const auto turned = [&](Vec3 v, float k) {
+        return Vec3{k * dot(v, column(0)), k * dot(v, column(1)), k * dot(v, column(2))};
+    };
+    const float shrink = 1 / std::sqrt(dot(column(0), column(0)));
+    const Vec3 local_eye = turned(minus(eye, column(3)), shrink * shrink);
+    Planes local;
+    for (std::size_t i = 0; i < 6; ++i)
+        local[i] = {turned(planes[i].normal, shrink), shrink * (dot(planes[i].normal, column(3)) + planes[i].offset)};
+
+    const auto faces_eye = [&](const MeshletBounds& meshlet) {
+        const Vec3 sight = minus(meshlet.cone_apex, local_eye);
+        return dot(sight, meshlet.cone_axis) < meshlet.cone_cutoff * std::sqrt(dot(sight, sight));
+    };
+    const auto reaches = [&](const Sphere& sphere, const Plane& plane) {
+        return dot(plane.normal, sphere.center) + plane.offset >= -sphere.radius;
+    };
+    std::size_t kept = 0;
+    for (std::uint32_t i = 0; i < meshlets.size() && branchless; ++i) {
+        bool seen = faces_eye(meshlets[i]);
+        for (const Plane& plane : local) seen &= reaches(meshlets[i].sphere, plane);
+        room[kept] = i;
+        kept += seen ? 1 : 0;
+    }
+    for (std::uint32_t i = 0; i < meshlets.size() && !branchless; ++i) {
+        if (faces_eye(meshlets[i]) &&
+            std::ranges::all_of(local, [&](const Plane& plane) { return reaches(meshlets[i].sphere, plane); }))
+            room[kept++] = i;
+    }
+    return room.first(kept);
+}
+
 void read_bytes(std::span<const std::byte> bytes) {
     using Line = std::uint64_t __attribute__((vector_size(32)));
     std::array<Line, 4> sums = {};

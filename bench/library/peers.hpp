@@ -60,6 +60,10 @@ void cglm_transform(std::span<const Box> boxes, std::span<const std::array<float
                     std::span<Box> results);
 void cglm_merge(std::span<const Box> boxes, Box other, std::span<Box> results);
 
+// Six planes and meshoptimizer's cone test, after taking both into the space of a mesh that is scaled evenly.
+Kept meshlet_loop(const Planes& planes, Vec3 eye, std::span<const MeshletBounds> meshlets,
+                  const std::array<float, 16>& world, std::span<std::uint32_t> room, bool branchless);
+
 // Only reads memory, with the widest vectors and prefetching.
 void read_bytes(std::span<const std::byte> bytes);
 

@@ -418,6 +418,18 @@ FRUSTA_API frusta_status frusta_explain_box(frusta_verdict* out, const frusta_vi
 FRUSTA_API const char* frusta_describe_reason(frusta_reason reason);
 FRUSTA_API const char* frusta_describe_side(frusta_side side);
 
+/* ---- Meshlets, as in <frusta/meshlets.hpp> ---- */
+
+typedef struct frusta_meshlets frusta_meshlets;
+
+/* `bounds` points to meshoptimizer's meshopt_Bounds, which it copies. After an error, *out is null. */
+FRUSTA_API frusta_status frusta_meshlets_create(frusta_meshlets** out, const void* bounds, size_t count, size_t stride,
+                                                const frusta_allocator* allocator);
+FRUSTA_API void frusta_meshlets_destroy(frusta_meshlets* meshlets);
+/* Culls those of one instance, by their spheres and their cones. */
+FRUSTA_API frusta_status frusta_meshlets_cull(const frusta_meshlets* meshlets, const frusta_view* views,
+                                              size_t view_count, const float world[16], frusta_output* output);
+
 /* ---- What entered and left a view ---- */
 
 typedef struct frusta_tracker frusta_tracker;

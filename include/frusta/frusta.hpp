@@ -15,6 +15,7 @@
 #include "frusta/index_list.hpp"
 #include "frusta/instruction_set.hpp"
 #include "frusta/matrix.hpp"
+#include "frusta/meshlets.hpp"
 #include "frusta/occlusion.hpp"
 #include "frusta/parallel.hpp"
 #include "frusta/query.hpp"

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <exception>
 #include <memory_resource>
+#include <utility>
 
 namespace frusta::c {
 
@@ -74,6 +75,13 @@ struct Owner {
     Cpp value{&memory};
 };
 
+// The same for an object that takes its resource together with its contents.
+template <class Cpp>
+struct LateOwner {
+    Memory memory;
+    std::optional<Cpp> value = {};
+};
+
 template <class C>
 frusta_status create(C** out, const frusta_allocator* allocator) {
     if (out == nullptr) return FRUSTA_BAD_ARGUMENT;
@@ -92,6 +100,16 @@ void destroy(C* object) {
     const frusta_allocator from = object->memory.allocator();
     object->~C();
     from.deallocate(from.context, object, sizeof(C), alignof(C));
+}
+
+// fill(the new object) returns a Status.
+template <class C, class Fill>
+frusta_status create_from(C** out, const frusta_allocator* allocator, bool good_arguments, Fill fill) {
+    frusta_status status = create(out, allocator);
+    if (status != FRUSTA_OK) return status;
+    status = good_arguments ? allocating([&] { return fill(**out); }) : FRUSTA_BAD_ARGUMENT;
+    if (status != FRUSTA_OK) destroy(std::exchange(*out, nullptr));
+    return status;
 }
 
 } // namespace frusta::c

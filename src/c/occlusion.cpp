@@ -1,22 +1,10 @@
 #include "c/culling.hpp"
 #include "c/memory.hpp"
 
-#include <utility>
-
 using namespace frusta;
 using namespace frusta::c;
 
-namespace {
-
-// A mesh takes its memory resource when it is prepared.
-struct MeshOwner {
-    Memory memory;
-    OccluderMesh value = {};
-};
-
-} // namespace
-
-struct frusta_occluder_mesh : MeshOwner {};
+struct frusta_occluder_mesh : LateOwner<OccluderMesh> {};
 struct frusta_occluders : Owner<Occluders> {};
 
 namespace {
@@ -44,18 +32,13 @@ Matrix matrix_of(const float* matrix) { return matrix != nullptr ? Matrix::from_
 frusta_status frusta_occluder_mesh_create(frusta_occluder_mesh** out, const void* positions, size_t position_count,
                                           size_t stride, const uint32_t* indices, size_t index_count,
                                           frusta_faces faces, const frusta_allocator* allocator) {
-    if (out != nullptr) *out = nullptr;
-    if (!is_array(positions, position_count) || !is_array(indices, index_count) || number_of(faces) > FRUSTA_BOTH_FACES)
-        return FRUSTA_BAD_ARGUMENT;
-    frusta_status status = create(out, allocator);
-    if (status != FRUSTA_OK) return status;
-    status = allocating([&, mesh = *out] {
-        mesh->value = OccluderMesh({positions, position_count, stride_or(stride, sizeof(Vec3))}, {indices, index_count},
-                                   static_cast<Faces>(faces), &mesh->memory);
-        return mesh->value.status();
+    const bool good =
+        is_array(positions, position_count) && is_array(indices, index_count) && number_of(faces) <= FRUSTA_BOTH_FACES;
+    return create_from(out, allocator, good, [&](frusta_occluder_mesh& made) {
+        const Strided<Vec3> points(positions, position_count, stride_or(stride, sizeof(Vec3)));
+        return made.value.emplace(points, std::span(indices, index_count), static_cast<Faces>(faces), &made.memory)
+            .status();
     });
-    if (status != FRUSTA_OK) destroy(std::exchange(*out, nullptr));
-    return status;
 }
 
 void frusta_occluder_mesh_destroy(frusta_occluder_mesh* mesh) { destroy(mesh); }
@@ -68,7 +51,8 @@ void frusta_occluders_destroy(frusta_occluders* occluders) { destroy(occluders);
 
 frusta_status frusta_occluders_add_mesh(frusta_occluders* occluders, const frusta_occluder_mesh* mesh,
                                         const float world[16], frusta_handle* out) {
-    return add(occluders, mesh != nullptr, out, [&](Occluders& all) { return all.add(mesh->value, matrix_of(world)); });
+    return add(occluders, mesh != nullptr, out,
+               [&](Occluders& all) { return all.add(*mesh->value, matrix_of(world)); });
 }
 
 frusta_status frusta_occluders_add_box(frusta_occluders* occluders, const frusta_box* box, frusta_handle* out) {

@@ -35,6 +35,7 @@ namespace {
 #include "kernels/simd/columns.hpp"
 #include "kernels/simd/scan_order.hpp"
 #include "kernels/simd/scan.hpp"
+#include "kernels/simd/meshlets.hpp"
 #include "kernels/simd/measure.hpp"
 #include "kernels/simd/nodes.hpp"
 #include "kernels/simd/bevels.hpp"
@@ -60,6 +61,7 @@ constexpr Kernels table = {
     .transform_box_in_double = transform_box<double>,
     .scan = scan,
     .scan_blocks = scan_blocks,
+    .scan_meshlets = scan_meshlets,
     .test_run = test_run,
     .keep_layers = keep_layers,
     .list_indices = list_indices,

@@ -87,6 +87,8 @@ struct Kernels {
     // The same, from the start of a block on.
     void (*scan_blocks)(const PlaneSet& planes, const BlockArray& array, std::size_t first, std::size_t count,
                         Word* bits);
+    // The same for meshlets, which also have to pass their cones.
+    void (*scan_meshlets)(const LocalView& view, const MeshletGroup* groups, std::size_t count, Word* bits);
     // The same for at most a run, which it may change.
     Word (*test_run)(const PlaneSet& planes, Columns<run_size>& columns, bool spheres, std::size_t count);
     // Clears the bits of the objects that are in none of the wanted layers.

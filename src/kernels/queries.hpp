@@ -1,7 +1,9 @@
 // The shapes other than planes that the kernels test bounds against.
 #pragma once
 
+#include "frusta/meshlets.hpp"
 #include "frusta/shapes.hpp"
+#include "frusta/volume.hpp"
 
 #include <array>
 #include <cstdint>
@@ -22,6 +24,22 @@ struct Slabs {
 
 // More than the slab test rounds a distance by.
 inline constexpr float slab_error = 0x1p-20F;
+
+// A view in a mesh's own space, so that its meshlets need no transforming. All rounding is allowed for.
+struct LocalView {
+    // Lines of sight run along weight * point - place, to within `error`.
+    struct Source {
+        Vec3 place;
+        float weight, error;
+    };
+
+    std::array<Plane, PlaneSet::capacity> planes; // with unit normals that face outwards
+    std::array<Source, 4> sources;
+    std::size_t plane_count = 0, source_count = 0; // with no source, no cone is tested
+};
+
+// A cone's cutoff is the square root of one less a square, so rounding may have moved it this far.
+inline constexpr float cone_error = 0x1p-10F;
 
 // Maps centres to their places along a curve that keeps neighbours together.
 struct Curve {

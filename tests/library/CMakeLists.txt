@@ -11,6 +11,7 @@ add_executable(frusta_tests
   frustum_test.cpp
   guarantee_test.cpp
   inside_test.cpp
+  meshlets_test.cpp
   mistakes_test.cpp
   occluders_test.cpp
   occlusion_test.cpp
@@ -28,6 +29,11 @@ frusta_target_defaults(frusta_tests)
 # Some tests use the library's own headers, and those use Highway's.
 target_include_directories(frusta_tests PRIVATE $<TARGET_PROPERTY:frusta,INCLUDE_DIRECTORIES>)
 target_link_libraries(frusta_tests PRIVATE frusta_test_support glm::glm GTest::gtest_main)
+# The cross builds have no meshoptimizer.
+if(TARGET frusta_meshlet_world)
+  target_link_libraries(frusta_tests PRIVATE frusta_meshlet_world)
+  target_compile_definitions(frusta_tests PRIVATE FRUSTA_HAS_MESHOPTIMIZER)
+endif()
 # Optimising the tests' own code takes longer than it saves.
 target_compile_options(frusta_tests PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-Og>)
 

@@ -156,6 +156,8 @@ TEST(Stack, OfQueriesAndDrawListsAmongMovers) {
         EXPECT_SMALL_STACK(cull(views, boxes, lists));
         EXPECT_SMALL_STACK(overlapping(Sphere{{}, 50}, boxes, lists[0]));
         EXPECT_SMALL_STACK(lists[1].group(keys));
+        EXPECT_SMALL_STACK(
+            Meshlets(std::vector(9000, MeshletBounds{{{0, 0, -5}, 1}, {}, {}, 1, 0})).cull(views, {}, lists));
     });
     for (frusta_draw_list* list : c_lists) frusta_draw_list_destroy(list);
 }

@@ -226,7 +226,6 @@ TEST(CullCommand, HidesOnlyWhatOpaqueFacesHide) {
     }
     EXPECT_TRUE(contains(output(behind_a_quad("", "1,1,1", 6), " --occlusion"),
                          R"("occlusion":{"hidden":1,"occluders":2,"drawn":1,)"));
-    EXPECT_TRUE(contains(error_of([] { options_of("cull --gpu --occlusion"); }), "--occlusion"));
 }
 
 struct Row {

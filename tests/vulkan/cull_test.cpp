@@ -2,6 +2,7 @@
 #include "fixture.hpp"
 #include "frusta_vulkan_tests_spirv.hpp"
 #include "host/kernel.hpp"
+#include "host/uploaded_depth.hpp"
 
 #include <cstdlib>
 #include <numeric>
@@ -312,13 +313,24 @@ TEST(Output, ATooSmallListHoldsWhatFitsAndSaysSo) {
 }
 
 TEST(Include, ServesAShaderOfTheUsers) {
-    const host::Buffer view = gpu().upload(std::array{pack(camera_a())});
-    const host::Buffer spheres =
-        gpu().upload(std::vector<Sphere>{{{0, 0, -101}, 1}, {{0, 0, -102}, 1}, {{nan, 0, 9}, 1}});
-    const host::Buffer flags = gpu().buffer(12);
-    const host::Kernel kernel(gpu(), spirv::own_shader_comp(), {view, spheres, flags});
-    gpu().run([&](VkCommandBuffer commands) { kernel.record(commands, 3); });
-    EXPECT_EQ(gpu().download<std::uint32_t>(flags, 3), (Indices{1, 0, 1}));
+    const struct {
+        PackedView view = pack(camera_a());
+        PackedRules rules = pack_rules(camera_a(), {.min_distance = 5});
+    } block;
+    const host::UploadedDepth depth(gpu(), culler({.occlusion = true}), {2, 1});
+    depth.replace(std::array{0.0F, 1.0F}, {test::TrueView(Rig()).matrix.as<float>(), VK_COMPARE_OP_LESS});
+    std::vector<MeshletBounds> meshlets;
+    for (const Sphere sphere : {Sphere{{9, 0, -101}, 1},
+                                {{9, 0, -102}, 1},
+                                {{nan, 0, 9}, 1},
+                                {{1, 0, -2}, 1},
+                                {{-9, 0, -20}, 1},
+                                {{9, 0, -20}, 1}})
+        meshlets.push_back({sphere, sphere.center, {0, 0, meshlets.size() == 5 ? -1.0F : 1.0F}, 0.5F});
+    const std::array buffers = {gpu().upload(std::array{block}), gpu().upload(meshlets), gpu().buffer(24)};
+    const host::Kernel kernel(gpu(), spirv::own_shader_comp(), {buffers[0], depth.memory, buffers[1], buffers[2]});
+    gpu().run([&](VkCommandBuffer commands) { kernel.record(commands, 6); });
+    EXPECT_EQ(gpu().download<std::uint32_t>(buffers[2], 6), (Indices{1, 0, 1, 0, 0, 0}));
 }
 
 } // namespace

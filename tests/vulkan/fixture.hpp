@@ -28,7 +28,7 @@ struct Shared : testing::Environment {
 inline const testing::Environment* const shared = testing::AddGlobalTestEnvironment(new Shared);
 
 inline host::Gpu& gpu() {
-    if (!Shared::device) Shared::device = std::make_unique<host::Gpu>();
+    if (!Shared::device) Shared::device = std::make_unique<host::Gpu>(host::Work::drawing);
     return *Shared::device;
 }
 

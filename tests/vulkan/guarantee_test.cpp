@@ -1,15 +1,12 @@
 // Nothing visible is lost and little else is kept: on the device, and on the weakest arithmetic that Vulkan allows.
 #include "fixture.hpp"
+#include "support/queries.hpp"
 #include "weak_arithmetic.hpp"
-
-#include <cfenv>
 
 namespace frusta::vulkan {
 namespace {
 
 using namespace test;
-
-constexpr std::array roundings = {FE_TONEAREST, FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD};
 
 // Moves a point of the view out to the float planes, where only the shader's own margin is left to keep it.
 Touch on_the_float_planes(Touch touch, const PlaneSet& planes) {
@@ -117,6 +114,62 @@ TEST(NothingIsLost, AtTheEndOfALampsRange) {
     }
 }
 
+TEST(NothingIsLost, AtTheLimitsOfTheRules) {
+    Random random(6);
+    for (int i = 0; i < 4000; ++i) {
+        const Vec3 eye = rounded(log_uniform(random, 1e-3, 1e6) * random_direction(random));
+        const Frustum view =
+            Frustum::from_camera({{eye.x, eye.y, eye.z}, {0, 0, -1}, {0, 1, 0}, 2 * std::atan(0.5), 1, 1e-3});
+        const Real distance = log_uniform(random, 1e-3, 1e6);
+        const Sphere sphere = {rounded(precise(eye) + distance * random_direction(random)),
+                               static_cast<float>(distance * log_uniform(random, 1e-6, 0.9))};
+        const Real nearest = gap(Sphere{eye, 0}, sphere);
+        const PackedRules rules =
+            pack_rules(view, {.min_distance = float_below(nearest + 2 * sphere.radius),
+                              .max_distance = float_above(nearest),
+                              .viewport_height = 1000,
+                              .min_pixels = float_below(2000 * sphere.radius / std::max<Real>(nearest, 1e-9))});
+        ASSERT_TRUE(weak_rule_test(roundings[i % 4], rules, sphere, nullptr).kept) << i;
+        const Box box = {sphere.center, rounded(precise(sphere.center) + sphere.radius * random_direction(random))};
+        ASSERT_TRUE(weak_rule_test(roundings[i % 4],
+                                   pack_rules(view, {.max_distance = float_above(gap(Sphere{eye, 0}, box))}), box,
+                                   nullptr)
+                        .kept)
+            << i;
+    }
+}
+
+// A bound holds the point that a pixel's centre shows, and otherwise lies beside it or behind it.
+TEST(NothingIsLost, AtTheDepthOrTheEdgeOfAPixel) {
+    Random random(7);
+    int hidden_behind = 0;
+    for (int i = 0; i < 6000; ++i) {
+        Rig rig = i % 2 == 0 ? hard_rig(random) : ordinary_rig(random);
+        rig.depth = Depth::zero_to_one;
+        TrueView view(rig);
+        const DepthCamera camera = {
+            view.matrix.as<float>(), rig.reversed_z ? VK_COMPARE_OP_GREATER : VK_COMPARE_OP_LESS, {}, 0};
+        view.matrix = worst_rounding(view.matrix, random);
+        const std::size_t pixel = random.below(4);
+        const Sight sight =
+            view.sight_through({pixel % 2 == 0 ? -0.5L : 0.5L, pixel < 2 ? -0.5L : 0.5L}, rig.direction);
+        if (!(sight.from < sight.to)) continue;
+        const Real step =
+            std::min(sight.to - sight.from, 1e6 * std::abs(sight.from) + 1) * log_uniform(random, 1e-5, 0.5);
+        const Point point = sight.at(sight.from + step);
+        const auto depth =
+            static_cast<float>(view.matrix.blend(2, 1, 0).at(point) / view.matrix.blend(0, 0, 1).at(point));
+        const Touch touch = {point, random.below(2) == 0 ? unit(sight.direction) : random_direction(random),
+                             step * length(sight.direction) / 100};
+        ASSERT_TRUE(weak_pyramid_test(roundings[i % 4], camera, pixel, depth, grazing_sphere(touch, random)).kept) << i;
+        ASSERT_TRUE(weak_pyramid_test(roundings[i % 4], camera, pixel, depth, grazing_box(touch, random)).kept) << i;
+        hidden_behind +=
+            !weak_pyramid_test(FE_UPWARD, camera, pixel, depth, Sphere{rounded(sight.at(sight.from + 2 * step)), 0})
+                 .kept;
+    }
+    EXPECT_GT(hidden_behind, 1500);
+}
+
 TEST(NothingIsLost, ToDenormalsReadAsZero) {
     // Each bound reaches the plane only through a denormal times a huge number.
     const std::array<Plane, 3> corner = {{{{1e-39F, 1, 0}, 0}, {{1, 0, 0}, 0}, {{0, 0, 1}, 0}}};
@@ -140,22 +193,37 @@ TEST(NothingIsLost, ToArithmeticThatLeavesTheFiniteFloats) {
                                                  : static_cast<float>(log_uniform(random, 1e-44, 3e38));
         return random.below(2) == 0 ? size : -size;
     };
-    std::size_t faults = 0;
+    std::array<int, 7> faults = {};
     for (int camera = 0; camera < 200; ++camera) {
         const Rig rig = hard_rig(random);
         const PointLight lamp = {rounded(rig.eye), std::abs(extreme())};
         const PackedView view = pack(camera % 2 == 0 ? rig.frustum() : rig.frustum().shadow_casters(lamp));
+        const std::array thresholds = {std::abs(extreme())};
+        const PackedRules rules = pack_rules(
+            rig.frustum(), {all_layers, false, extreme(), extreme(), std::abs(extreme()), extreme(), {thresholds}});
+        const DepthCamera drawn_with = {TrueView(rig).matrix.as<float>(), VK_COMPARE_OP_LESS};
         for (int i = 0; i < 200; ++i) {
             const Box box = {{extreme(), extreme(), extreme()}, {extreme(), extreme(), extreme()}};
             Affine matrix = {};
             matrix[15] = 1;
             for (int entry = 0; entry < 4; ++entry) matrix[random.below(16)] = extreme();
             const Affine* world = i % 2 == 0 ? &matrix : nullptr;
-            faults += !weak_test(FE_UPWARD, view, box, world).stayed_finite;
-            faults += !weak_test(FE_UPWARD, view, Sphere{box.min, box.max.x}, world).stayed_finite;
+            const Sphere sphere = {box.min, box.max.x};
+            Affine scaled = Mat4().as<float>();
+            scaled[0] = scaled[5] = scaled[10] = extreme();
+            scaled[random.below(15)] = extreme();
+            const std::array answers = {
+                weak_test(FE_UPWARD, view, box, world),
+                weak_test(FE_UPWARD, view, sphere, world),
+                weak_rule_test(FE_UPWARD, rules, box, world),
+                weak_rule_test(FE_UPWARD, rules, sphere, world),
+                weak_pyramid_test(FE_UPWARD, drawn_with, 0, 0.5F, box),
+                weak_pyramid_test(FE_UPWARD, drawn_with, 0, 0.5F, sphere),
+                weak_cone_test(FE_UPWARD, rules, {sphere, box.max, {0, 1, extreme()}, 0.5F, 0}, scaled)};
+            for (std::size_t test = 0; test < answers.size(); ++test) faults[test] += !answers[test].stayed_finite;
         }
     }
-    EXPECT_EQ(faults, 0U);
+    EXPECT_EQ(faults, decltype(faults){});
 }
 
 TEST(LittleElseIsKept, ByOrdinaryCameras) {

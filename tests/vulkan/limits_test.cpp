@@ -1,64 +1,11 @@
 // The device's limits are respected, and bad input is refused.
 #include "fixture.hpp"
+#include "lesser_device.hpp"
 
 #include <cstddef>
-#include <string_view>
 
 namespace frusta::vulkan {
 namespace {
-
-// A loader that reports a lesser device than the real one, and checks that frusta keeps within it.
-struct Lesser {
-    static inline std::uint32_t workgroups, storage_range;
-    static inline VkSubgroupFeatureFlags subgroup_operations;
-
-    static Device device(std::uint32_t most_workgroups, std::uint32_t longest_range,
-                         VkSubgroupFeatureFlags operations = ~0U) {
-        workgroups = most_workgroups;
-        storage_range = longest_range;
-        subgroup_operations = operations;
-        Device handles = gpu().handles();
-        handles.get_instance_proc_addr = instance_function;
-        return handles;
-    }
-
-    static VKAPI_ATTR void VKAPI_CALL properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties2* all) {
-        vkGetPhysicalDeviceProperties2(physical, all);
-        all->properties.limits.maxComputeWorkGroupCount[0] = workgroups;
-        all->properties.limits.maxStorageBufferRange = storage_range;
-        all->properties.limits.minStorageBufferOffsetAlignment = 256;
-        static_cast<VkPhysicalDeviceSubgroupProperties*>(all->pNext)->supportedOperations &= subgroup_operations;
-    }
-
-    static VKAPI_ATTR void VKAPI_CALL dispatch(VkCommandBuffer commands, std::uint32_t x, std::uint32_t y,
-                                               std::uint32_t z) {
-        EXPECT_LE(x, workgroups);
-        vkCmdDispatch(commands, x, y, z);
-    }
-
-    static VKAPI_ATTR void VKAPI_CALL update(VkDevice handle, std::uint32_t count, const VkWriteDescriptorSet* writes,
-                                             std::uint32_t copy_count, const VkCopyDescriptorSet* copies) {
-        for (const VkWriteDescriptorSet& write : std::span(writes, count)) {
-            EXPECT_LE(write.pBufferInfo->range, storage_range);
-            EXPECT_EQ(write.pBufferInfo->offset % 256, 0U);
-        }
-        vkUpdateDescriptorSets(handle, count, writes, copy_count, copies);
-    }
-
-    static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL device_function(VkDevice handle, const char* name) {
-        if (name == std::string_view("vkCmdDispatch")) return reinterpret_cast<PFN_vkVoidFunction>(dispatch);
-        if (name == std::string_view("vkUpdateDescriptorSets")) return reinterpret_cast<PFN_vkVoidFunction>(update);
-        return vkGetDeviceProcAddr(handle, name);
-    }
-
-    static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL instance_function(VkInstance instance, const char* name) {
-        if (name == std::string_view("vkGetDeviceProcAddr"))
-            return reinterpret_cast<PFN_vkVoidFunction>(device_function);
-        if (name == std::string_view("vkGetPhysicalDeviceProperties2"))
-            return reinterpret_cast<PFN_vkVoidFunction>(properties);
-        return vkGetInstanceProcAddr(instance, name);
-    }
-};
 
 struct Object {
     std::uint32_t layers;
@@ -102,9 +49,9 @@ void expect_right_draws(const Device& device) {
     }
 }
 
-TEST(Limits, FewWorkgroups) { expect_right_draws(Lesser::device(4, 1 << 27)); }
+TEST(Limits, FewWorkgroups) { expect_right_draws(Lesser::device(gpu().handles(), 4, 1 << 27)); }
 
-TEST(Limits, ShortStorageRanges) { expect_right_draws(Lesser::device(65'535, 1 << 20)); }
+TEST(Limits, ShortStorageRanges) { expect_right_draws(Lesser::device(gpu().handles(), 65'535, 1 << 20)); }
 
 TEST(Limits, BoundsLongerThanTheLeastStorageRange) {
     // 144 MB, and more than 65,535 clusters to fit.
@@ -151,10 +98,20 @@ TEST(Limits, MoreThan65535Workgroups) {
     EXPECT_EQ(gpu().download<std::uint32_t>(list, kept.size()), kept);
 }
 
+TEST(Limits, EveryShaderIsPortable) {
+    const Device device = Lesser::device(gpu().handles(), 65'535, 1 << 27);
+    Lesser::shaders_checked = 0;
+    EXPECT_TRUE(Culler(device, {.clusters = true, .occlusion = true, .meshlets = true}).valid());
+    EXPECT_TRUE(Culler(device, {.entries = Entries::instances}).valid());
+    EXPECT_EQ(Lesser::shaders_checked, 12U);
+}
+
 TEST(Refusals, OfDevicesAndOptions) {
+    EXPECT_EQ(Culler(gpu().handles(), {.levels = max_levels + 1}).status(), Status::bad_options);
+    EXPECT_EQ(Culler(gpu().handles(), {.entries = Entries::instances, .meshlets = true}).status(), Status::bad_options);
     EXPECT_EQ(Culler().status(), Status::missing_handle);
     EXPECT_EQ(Culler({}, {}).status(), Status::missing_handle);
-    EXPECT_EQ(Culler(Lesser::device(65'535, 1 << 27, VK_SUBGROUP_FEATURE_BASIC_BIT), {}).status(),
+    EXPECT_EQ(Culler(Lesser::device(gpu().handles(), 65'535, 1 << 27, VK_SUBGROUP_FEATURE_BASIC_BIT), {}).status(),
               Status::unsupported_device);
     EXPECT_EQ(Culler(gpu().handles(), {.views = 0}).status(), Status::wrong_view_count);
     const Culler too_many(gpu().handles(), {.views = max_views + 1});
@@ -162,7 +119,7 @@ TEST(Refusals, OfDevicesAndOptions) {
 }
 
 TEST(Refusals, OfBuffers) {
-    const Culler lesser(Lesser::device(65'535, 1 << 20), {});
+    const Culler lesser(Lesser::device(gpu().handles(), 65'535, 1 << 20), {});
     const host::Buffer memory = gpu().buffer(1 << 24);
     Range list;
     const auto status_after = [&](const std::function<void(Buffers&)>& change) {
@@ -181,6 +138,9 @@ TEST(Refusals, OfBuffers) {
         {Status::missing_buffer, [](Buffers& b) { b.lists = {}; }},
         {Status::unexpected_buffer, [](Buffers& b) { b.layers = b.bounds; }},
         {Status::unexpected_buffer, [](Buffers& b) { b.clusters = b.scratch; }},
+        {Status::unexpected_buffer, [](Buffers& b) { b.levels = b.bounds; }},
+        {Status::unexpected_buffer, [](Buffers& b) { b.history = b.scratch; }},
+        {Status::unexpected_buffer, [](Buffers& b) { b.draws = b.lists; }},
         {Status::misaligned_buffer, [](Buffers& b) { b.bounds.range.offset = 8; }},
         {Status::misaligned_buffer, [](Buffers& b) { b.bounds.stride = 20; }},
         {Status::misaligned_buffer, [&](Buffers&) { list.offset = 4; }},
@@ -201,9 +161,12 @@ TEST(Refusals, RecordNothing) {
     EXPECT_EQ(job.batch.record_cull(none, camera_a(), 11), Status::too_many_objects);
     EXPECT_EQ(job.batch.record_cull(none, std::vector<Frustum>(2), 10), Status::wrong_view_count);
     EXPECT_EQ(job.batch.record_cull(none, std::vector<Frustum>(), 10), Status::wrong_view_count);
-    EXPECT_EQ(job.batch.record_cull(none, View{camera_a(), {.max_distance = 5}}, 10), Status::unsupported_rule);
     const Occlusion occlusion;
-    EXPECT_EQ(job.batch.record_cull(none, View{camera_a(), {.occlusion = &occlusion}}, 10), Status::unsupported_rule);
+    const std::array thresholds = {1.0F};
+    for (const Rules& rules :
+         {Rules{.exact = true}, {.lod = {thresholds}}, {.occlusion = &occlusion}, {.wholly_inside = true}})
+        EXPECT_EQ(job.batch.record_cull(none, View{camera_a(), rules}, 10), Status::unsupported_rule);
+    EXPECT_EQ(job.batch.record_first_pass(none, camera_a(), 10), Status::bad_options);
     EXPECT_EQ(job.batch.record_fit(none, 10), Status::missing_buffer);
 }
 

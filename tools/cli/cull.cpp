@@ -1,8 +1,14 @@
 #include "tools/cli/commands.hpp"
 #include "tools/cli/gpu.hpp"
 #include "tools/model/culler.hpp"
+#include "tools/model/error.hpp"
 #include "tools/model/text.hpp"
 #include "tools/model/timing.hpp"
+
+#ifdef FRUSTA_DRAWS
+#include "tools/draw/headless.hpp"
+#include "tools/draw/renderer.hpp"
+#endif
 
 #include <frusta/cull.hpp>
 #include <frusta/instruction_set.hpp>
@@ -60,6 +66,26 @@ Method cull_scene(const Model& model, ViewRef view) {
     return {"scene", "Scene", describe(instruction_set()), kept.size(), seconds, setup_seconds};
 }
 
+Method cull_on_gpu(const Model& model, const Viewpoint& camera, GpuCuller::DrawDepths draw_depths) {
+    const Stopwatch clock;
+    GpuCuller culler(model, std::move(draw_depths));
+    GpuCuller::Frame frame = culler.cull(camera, Culler::usual_height, true); // some drivers compile at the first use
+    const double setup_seconds = clock.seconds();
+    std::vector<double> seconds;
+    steady_seconds([&] { seconds.push_back((frame = culler.cull(camera, Culler::usual_height, false)).seconds); });
+    return {"gpu", "Vulkan", culler.device(), frame.kept.size(), median(seconds), setup_seconds};
+}
+
+Method cull_on_gpu_with_occlusion([[maybe_unused]] const Model& model, [[maybe_unused]] const Viewpoint& camera) {
+#ifdef FRUSTA_DRAWS
+    const HeadlessContext context;
+    Renderer renderer(model, Renderer::Use::stills);
+    return cull_on_gpu(model, camera, std::bind_front(&Renderer::opaque_depths, &renderer));
+#else
+    fail("--gpu --occlusion has to draw the scene, and this build has no OpenGL");
+#endif
+}
+
 Report measure(const Subject& subject, const Options& options) {
     const Model& model = subject.model;
     const Viewpoint& camera = subject.camera.viewpoint;
@@ -74,10 +100,9 @@ Report measure(const Subject& subject, const Options& options) {
     }
     report.methods.push_back(cull_array(model, culler.view(), report.kept));
     report.methods.push_back(cull_scene(model, culler.view()));
-    if (options.gpu) {
-        const GpuCull run = cull_on_gpu(model.boxes, culler.frustum());
-        report.methods.push_back({"gpu", "Vulkan", run.device, run.visible, run.seconds, run.setup_seconds});
-    }
+    if (options.gpu)
+        report.methods.push_back(options.occlusion ? cull_on_gpu_with_occlusion(model, camera)
+                                                   : cull_on_gpu(model, camera, {}));
     for (std::uint32_t i = 0; i < model.objects.size(); ++i) report.triangles += model.triangles(i);
     for (const std::uint32_t i : report.kept) report.kept_triangles += model.triangles(i);
     return report;

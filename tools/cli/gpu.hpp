@@ -1,21 +1,38 @@
 #pragma once
 
-#include <frusta/frustum.hpp>
+#include "tools/model/model.hpp"
 
-#include <cstddef>
+#include <functional>
+#include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace frusta::tools {
 
-struct GpuCull {
-    std::string device;
-    std::size_t visible;
-    double seconds;       ///< The median, by timestamp queries.
-    double setup_seconds; ///< To open the device, compile the shaders and upload the boxes.
-};
+/// Culls a model's boxes through Vulkan. It throws where there is no device, or no Vulkan in this build.
+class GpuCuller {
+public:
+    /// Draws the opaque ones of some objects, and returns the depths row by row from the bottom.
+    using DrawDepths =
+        std::function<std::vector<float>(const Viewpoint&, std::span<const std::uint32_t>, int width, int height)>;
 
-/// Throws where there is no device, or no Vulkan in this build.
-GpuCull cull_on_gpu(std::span<const Box> boxes, const Frustum& frustum);
+    /// With `draw_depths`, it has occlusion too.
+    GpuCuller(const Model& model, DrawDepths draw_depths);
+    ~GpuCuller();
+
+    struct Frame {
+        std::vector<std::uint32_t> kept; ///< By either pass, ascending.
+        double seconds;                  ///< By timestamp queries, without the drawing.
+    };
+    /// After a cut, it also looks at the finished picture, so that the next frame draws less.
+    Frame cull(const Viewpoint& camera, int height, bool is_cut);
+
+    std::string device() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
 
 } // namespace frusta::tools

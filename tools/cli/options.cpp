@@ -96,8 +96,7 @@ void add_commands(CLI::App& app, Options& options) {
     c.add_flag_callback(
         "--list", [&] { options.list = true; }, "List the objects that are kept");
     c.add_flag_callback(
-         "--gpu", [&] { options.gpu = true; }, "Cull through Vulkan too, and print the device and its time")
-        ->excludes("--occlusion");
+        "--gpu", [&] { options.gpu = true; }, "Cull through Vulkan too, and print the device and its time");
 
     CLI::App& r =
         add_command(app, options, render, "render", "Write the view beside an overhead picture of what was culled");
@@ -109,6 +108,8 @@ void add_commands(CLI::App& app, Options& options) {
 
     CLI::App& v = add_command(app, options, verify, "verify",
                               "Draw with and without culling; exit 0 if no pixel changes, 1 if one does");
+    v.add_flag_callback(
+        "--gpu", [&] { options.gpu = true; }, "Cull through Vulkan instead");
     add(v, "--tour", "N", options.tour, whole(1, 1'000'000), "Also try N random cameras in and around the scene");
     add(v, "--seed", "N", options.seed, whole(0, UINT32_MAX), "Chooses the tour (default 1)")->needs("--tour");
     add(v, "--height", "PIXELS", options.height, whole(1, max_height), "The height of what is drawn (default 540)");

@@ -1,4 +1,5 @@
 #include "tools/cli/commands.hpp"
+#include "tools/cli/gpu.hpp"
 #include "tools/cli/progress_line.hpp"
 #include "tools/draw/headless.hpp"
 #include "tools/draw/renderer.hpp"
@@ -7,6 +8,7 @@
 #include "worlds/random.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 
 namespace frusta::tools {
@@ -38,11 +40,17 @@ struct Comparison {
     std::map<std::uint32_t, std::size_t> lost; // pixels, by object
 };
 
+// What both the frame of a cut and the next one keep, so that a loss in either shows.
+std::vector<std::uint32_t> kept_in_two_frames(GpuCuller& culler, const Viewpoint& camera, int height) {
+    const std::vector<std::uint32_t> at_cut = culler.cull(camera, height, true).kept;
+    std::vector<std::uint32_t> kept;
+    std::ranges::set_intersection(at_cut, culler.cull(camera, height, false).kept, std::back_inserter(kept));
+    return kept;
+}
+
 // Pixels hold object numbers, which is stricter than colours: no two objects look alike.
-Comparison compare(Renderer& renderer, Culler& culler, const Viewpoint& camera, int height) {
-    culler.cull(camera, height);
-    const IndexList& kept = culler.kept();
-    const gl::Canvas canvas(std::max(1, static_cast<int>(height * std::min(camera.aspect, 3.0))), height);
+Comparison compare(Renderer& renderer, ObjectList kept, const Viewpoint& camera, int height) {
+    const gl::Canvas canvas(camera.width_for(height), height);
     const auto draw = [&](ObjectList objects) {
         canvas.start(0);
         renderer.draw_numbers(camera, objects);
@@ -69,7 +77,17 @@ int run_verify(const Subject& subject, const Options& options, std::FILE* out) {
     const Model& model = subject.model;
     const HeadlessContext context;
     Renderer renderer(model, Renderer::Use::stills);
-    Culler culler(model, options.occlusion);
+    Culler culler(model, options.occlusion && !options.gpu);
+    std::optional<GpuCuller> gpu;
+    if (options.gpu)
+        gpu.emplace(model,
+                    options.occlusion ? std::bind_front(&Renderer::opaque_depths, &renderer) : GpuCuller::DrawDepths());
+    const auto height = static_cast<int>(options.height.value_or(Culler::usual_height));
+    const auto check = [&](const Viewpoint& camera) {
+        if (gpu) return compare(renderer, kept_in_two_frames(*gpu, camera, height), camera, height);
+        culler.cull(camera, height);
+        return compare(renderer, culler.kept(), camera, height);
+    };
     print_notes(model, out);
 
     const std::size_t cameras = 1 + options.tour.value_or(0);
@@ -81,7 +99,7 @@ int run_verify(const Subject& subject, const Options& options, std::FILE* out) {
         for (std::size_t i = 0; i < cameras; ++i) {
             progress("Comparing views", i, cameras);
             const Viewpoint camera = i == 0 ? subject.camera.viewpoint : tour_camera(model, random);
-            const Comparison one = compare(renderer, culler, camera, static_cast<int>(options.height.value_or(540)));
+            const Comparison one = check(camera);
             total.kept += one.kept;
             total.covered_pixels += one.covered_pixels;
             total.changed_pixels += one.changed_pixels;

@@ -98,4 +98,12 @@ std::vector<std::uint32_t> Canvas::pixels() const {
     return result;
 }
 
+std::vector<float> Canvas::depths() const {
+    std::vector<float> result(static_cast<std::size_t>(width_) * height_);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_);
+    glReadPixels(0, 0, width_, height_, GL_DEPTH_COMPONENT, GL_FLOAT, result.data());
+    check();
+    return result;
+}
+
 } // namespace frusta::tools::gl

@@ -56,6 +56,7 @@ public:
 
     /// Row by row from the bottom, each 0xAARRGGBB. Not for an antialiased canvas.
     std::vector<std::uint32_t> pixels() const;
+    std::vector<float> depths() const;
 
 private:
     int width_, height_;

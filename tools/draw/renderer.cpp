@@ -184,6 +184,15 @@ void Renderer::draw_numbers(const Viewpoint& camera, ObjectList objects) {
     });
 }
 
+std::vector<float> Renderer::opaque_depths(const Viewpoint& camera, ObjectList objects, int width, int height) {
+    std::vector<std::uint32_t> chosen(objects.begin(), objects.end());
+    std::erase_if(chosen, [this](std::uint32_t i) { return !model_.objects[i].material.is_opaque(); });
+    const gl::Canvas canvas(width, height);
+    canvas.start(0);
+    draw_numbers(camera, chosen);
+    return canvas.depths();
+}
+
 void Renderer::draw_bounds(const Viewpoint& camera, ObjectList objects, std::uint32_t color) {
     submit(plain_, camera, objects, true, [&](std::uint32_t i) {
         const bool finite = extent_of(model_.boxes[i]).finite();

@@ -35,6 +35,9 @@ public:
     /// Each pixel becomes the number of its object, plus one.
     void draw_numbers(const Viewpoint& camera, ObjectList objects);
 
+    /// Draws the opaque ones on a canvas of its own, and reads its depths back.
+    std::vector<float> opaque_depths(const Viewpoint& camera, ObjectList objects, int width, int height);
+
     void draw_bounds(const Viewpoint& camera, ObjectList objects, std::uint32_t color);
 
     /// Outlines another camera's frustum, in front of everything.

@@ -21,14 +21,14 @@ std::vector<std::uint32_t> triangles_of(const Mesh& mesh) {
 
 } // namespace
 
-Culler::Culler(const Model& model, bool with_occlusion) : model_(model) {
+Culler::Culler(const Model& model, bool with_occlusion)
+    : model_(model), has_points_or_lines_(model.has_points_or_lines()) {
     if (!with_occlusion) return;
     view_.rules.occlusion = &occlusion_;
     std::vector<std::array<const OccluderMesh*, 2>> prepared(model.meshes.size()); // one-sided and two-sided
     for (std::size_t i = 0; i < model.objects.size(); ++i) {
         const Object& object = model.objects[i];
         const Mesh& mesh = model.meshes[object.mesh];
-        has_points_or_lines_ |= mesh.topology < Topology::triangles;
         if (mesh.topology < Topology::triangles || !object.material.is_opaque()) continue;
         const OccluderMesh*& occluder = prepared[object.mesh][object.material.double_sided ? 1 : 0];
         if (occluder == nullptr) {

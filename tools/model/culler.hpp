@@ -40,7 +40,7 @@ public:
 
 private:
     const Model& model_;
-    bool has_points_or_lines_ = false;
+    bool has_points_or_lines_;
     std::deque<OccluderMesh> meshes_;
     Occluders occluders_;
     Occlusion occlusion_;

@@ -28,6 +28,10 @@ std::string Model::describe(std::uint32_t object) const {
                        source.primitive, source.instance);
 }
 
+bool Model::has_points_or_lines() const {
+    return std::ranges::any_of(meshes, [](const Mesh& mesh) { return mesh.topology < Topology::triangles; });
+}
+
 void Model::measure() {
     Extent all;
     for (const Box& box : boxes) all.add_if_finite(extent_of(box));

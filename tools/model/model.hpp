@@ -72,6 +72,8 @@ struct Model {
     std::size_t triangles(std::uint32_t object) const { return meshes[objects[object].mesh].triangles; }
     const std::string& name(std::uint32_t object) const { return node_names[objects[object].node]; }
 
+    bool has_points_or_lines() const;
+
     /// Such as: object 7 'Wheel' (node 3, primitive 1, instance 0)
     std::string describe(std::uint32_t object) const;
 

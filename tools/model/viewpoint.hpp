@@ -6,6 +6,7 @@
 
 #include <glm/mat4x4.hpp>
 
+#include <algorithm>
 #include <array>
 
 namespace frusta::tools {
@@ -27,6 +28,9 @@ struct Viewpoint {
     glm::dmat4 projection() const;
 
     Frustum frustum() const;
+
+    /// Of a picture of this view, in pixels. A very wide one is squeezed.
+    int width_for(int height) const { return std::max(1, static_cast<int>(height * std::min(aspect, 3.0))); }
 
     /// In the order of Extent::corner(): right, up and far. The far plane must be finite.
     std::array<glm::dvec3, 8> corners() const;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 #include <stdexcept>
+#include <string_view>
 
 namespace frusta::vulkan::host {
 namespace {
@@ -17,14 +18,18 @@ int preference(VkPhysicalDeviceType type) {
     }
 }
 
-template <class T, class Function, class Owner>
-std::vector<T> list(Function function, Owner owner) {
+template <class T, class Function, class... Owners>
+std::vector<T> list(Function function, Owners... owners) {
     std::uint32_t count = 0;
-    function(owner, &count, nullptr);
+    function(owners..., &count, nullptr);
     std::vector<T> items(count);
-    function(owner, &count, items.data());
+    function(owners..., &count, items.data());
     items.resize(std::min<std::size_t>(count, items.size()));
     return items;
+}
+
+bool has(const std::vector<VkExtensionProperties>& extensions, std::string_view name) {
+    return std::ranges::any_of(extensions, [name](const auto& extension) { return extension.extensionName == name; });
 }
 
 } // namespace
@@ -52,9 +57,17 @@ Gpu::Cleanup::~Cleanup() {
 
 Gpu::Gpu(Work work) {
     const VkApplicationInfo application = {
-        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "frusta", .apiVersion = VK_API_VERSION_1_2};
-    const VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                       .pApplicationInfo = &application};
+        .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "frusta", .apiVersion = VK_API_VERSION_1_1};
+    // Without this, the loader hides drivers such as MoltenVK.
+    const char* portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+    const bool portable =
+        has(list<VkExtensionProperties>(vkEnumerateInstanceExtensionProperties, nullptr), portability);
+    const VkInstanceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+        .flags = portable ? VkInstanceCreateFlags{VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR} : 0,
+        .pApplicationInfo = &application,
+        .enabledExtensionCount = portable ? 1U : 0U,
+        .ppEnabledExtensionNames = &portability};
     const VkResult result = vkCreateInstance(&info, nullptr, &handles_.instance);
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
         throw std::runtime_error("there is no Vulkan device: no driver was found");
@@ -71,7 +84,7 @@ Gpu::Gpu(Work work) {
         const auto families = list<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, device);
         const auto family = std::ranges::find_if(families, [&](auto& f) { return (f.queueFlags & needed) == needed; });
         if (family == families.end() || preference(properties.deviceType) <= best ||
-            properties.apiVersion < (draws ? VK_API_VERSION_1_2 : VK_API_VERSION_1_1))
+            properties.apiVersion < VK_API_VERSION_1_1)
             continue;
         best = preference(properties.deviceType);
         handles_.physical_device = device;
@@ -79,8 +92,7 @@ Gpu::Gpu(Work work) {
         family_ = static_cast<std::uint32_t>(family - families.begin());
         timestamp_bits_ = family->timestampValidBits;
     }
-    const std::string version = draws ? "1.2" : "1.1";
-    if (best == 0) throw std::runtime_error("there is no Vulkan device of version " + version + " or later");
+    if (best == 0) throw std::runtime_error("there is no Vulkan device of version 1.1 or later");
     open(work);
 }
 
@@ -92,15 +104,18 @@ void Gpu::open(Work work) {
                                            .queueCount = 1,
                                            .pQueuePriorities = &priority};
     const VkPhysicalDeviceFeatures features = {.multiDrawIndirect = draws, .drawIndirectFirstInstance = draws};
-    const VkPhysicalDeviceVulkan12Features counted = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
-                                                      .drawIndirectCount = VK_TRUE};
+    // A device that has this extension requires it.
+    const char* subset = "VK_KHR_portability_subset";
+    const bool is_subset = has(
+        list<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, handles_.physical_device, nullptr), subset);
     const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                     .pNext = draws ? &counted : nullptr,
                                      .queueCreateInfoCount = 1,
                                      .pQueueCreateInfos = &queue,
+                                     .enabledExtensionCount = is_subset ? 1U : 0U,
+                                     .ppEnabledExtensionNames = &subset,
                                      .pEnabledFeatures = &features};
     check(vkCreateDevice(handles_.physical_device, &info, nullptr, &handles_.device),
-          draws ? "open the device for counted indirect draws" : "open the device");
+          draws ? "open the device for indirect draws" : "open the device");
     cleanup_.steps.emplace_back([device = handles_.device] { vkDestroyDevice(device, nullptr); });
     vkGetDeviceQueue(handles_.device, family_, 0, &queue_);
 
@@ -143,6 +158,33 @@ double Gpu::milliseconds(const Recording& record) const {
           "read the timestamps");
     const std::uint64_t elapsed = (ticks[1] - ticks[0]) & (~std::uint64_t{0} >> (64 - timestamp_bits_));
     return static_cast<double>(elapsed) * static_cast<double>(properties_.limits.timestampPeriod) * 1e-6;
+}
+
+Gpu::BoundSet Gpu::bind(const std::vector<Resource>& resources) {
+    const auto count = static_cast<std::uint32_t>(resources.size());
+    std::vector<VkDescriptorSetLayoutBinding> bindings(count);
+    std::vector<VkDescriptorPoolSize> kinds(count);
+    for (std::uint32_t i = 0; i < count; ++i) {
+        bindings[i] = {i, resources[i].type, 1, VK_SHADER_STAGE_ALL};
+        kinds[i] = {resources[i].type, 1};
+    }
+    BoundSet bound = {
+        create(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
+               {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, nullptr, 0, count, bindings.data()})};
+    VkDescriptorPool pool = create(vkCreateDescriptorPool, vkDestroyDescriptorPool,
+                                   {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, count, kinds.data()});
+    const VkDescriptorSetAllocateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, pool, 1,
+                                             &bound.layout};
+    check(vkAllocateDescriptorSets(handles_.device, &set, &bound.set), "make a descriptor set");
+    for (std::uint32_t i = 0; i < count; ++i) {
+        const auto& [type, range, view] = resources[i];
+        const VkDescriptorBufferInfo buffer = {range.buffer, range.offset, range.size};
+        const VkDescriptorImageInfo image = {VK_NULL_HANDLE, view, VK_IMAGE_LAYOUT_GENERAL};
+        const VkWriteDescriptorSet write = {
+            VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, nullptr, bound.set, i, 0, 1, type, &image, &buffer};
+        vkUpdateDescriptorSets(handles_.device, 1, &write, 0, nullptr);
+    }
+    return bound;
 }
 
 VkPipelineShaderStageCreateInfo Gpu::shader(VkShaderStageFlagBits stage, std::span<const std::uint32_t> code) {

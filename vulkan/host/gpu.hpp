@@ -77,6 +77,19 @@ public:
         return handle;
     }
 
+    /// A buffer, or else a sampled image in the general layout.
+    struct Resource {
+        VkDescriptorType type;
+        Range buffer = {};
+        VkImageView image = VK_NULL_HANDLE;
+    };
+    struct BoundSet {
+        VkDescriptorSetLayout layout;
+        VkDescriptorSet set;
+    };
+    /// A descriptor set with a binding for each, from 0 on.
+    BoundSet bind(const std::vector<Resource>& resources);
+
     VkPipelineShaderStageCreateInfo shader(VkShaderStageFlagBits stage, std::span<const std::uint32_t> code);
     VkDeviceMemory allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags flags) const;
 

@@ -1,4 +1,4 @@
-// A compute shader with its buffers bound: a uniform buffer at binding 0, then storage buffers.
+// A compute shader with its resources bound.
 #pragma once
 
 #include "host/gpu.hpp"
@@ -7,14 +7,16 @@ namespace frusta::vulkan::host {
 
 class Kernel {
 public:
+    Kernel(Gpu& gpu, std::span<const std::uint32_t> code, const Gpu::BoundSet& resources);
+    /// A uniform buffer at binding 0, then storage buffers.
     Kernel(Gpu& gpu, std::span<const std::uint32_t> code, const std::vector<Range>& buffers);
 
-    void record(VkCommandBuffer commands, std::uint32_t workgroups) const;
+    void record(VkCommandBuffer commands, std::uint32_t across, std::uint32_t down = 1) const;
 
 private:
-    VkPipelineLayout layout_ = VK_NULL_HANDLE;
+    VkDescriptorSet set_;
+    VkPipelineLayout layout_;
     VkPipeline pipeline_ = VK_NULL_HANDLE;
-    VkDescriptorSet set_ = VK_NULL_HANDLE;
 };
 
 } // namespace frusta::vulkan::host

@@ -3,7 +3,7 @@
 #include "interface.glsl"
 #include "bounds.glsl"
 
-layout(set = 0, binding = 5) writeonly buffer Clusters { Cluster clusters[]; };
+layout(set = 0, binding = clusters_binding) writeonly buffer Clusters { FrustaCluster clusters[]; };
 
 shared vec3 subgroup_lows[columns];
 shared vec3 subgroup_highs[columns];
@@ -23,12 +23,11 @@ void main() {
     if (gl_LocalInvocationIndex == 0u) has_empty_box = 0u;
     barrier();
 
-    FrustaBox box = shape == shape_sphere ? box_around(read_sphere(object)) : read_box(object);
-    if (frusta_is_empty(box)) {
+    BoundBits bits = load_bound(object);
+    FrustaBox box = shape == shape_sphere ? box_around(sphere_of(bits, object)) : box_of(bits, object);
+    if (is_empty(bits)) {
         atomicOr(has_empty_box, 1u);
         box = FrustaBox(vec3(frusta_largest), vec3(-frusta_largest));
-    } else {
-        box = frusta_tidy(box);
     }
     vec3 low = subgroupMin(box.low);
     vec3 high = subgroupMax(box.high);
@@ -44,9 +43,7 @@ void main() {
         high = max(high, subgroup_highs[i]);
     }
     // A cluster of nothing but empty boxes is empty too.
-    if (low.x > high.x) {
-        low = uintBitsToFloat(uvec3(frusta_infinity_bits));
-        high = uintBitsToFloat(uvec3(frusta_infinity_bits | frusta_sign_bit));
-    }
-    clusters[cluster] = Cluster(low, has_empty_box, high, 0u);
+    clusters[cluster] = low.x > high.x
+                            ? FrustaCluster(uvec3(frusta_infinity_bits), 1u, uvec3(frusta_infinity_bits | frusta_sign_bit), 0u)
+                            : FrustaCluster(floatBitsToUint(low), has_empty_box, floatBitsToUint(high), 0u);
 }

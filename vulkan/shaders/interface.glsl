@@ -1,58 +1,41 @@
-// What the passes share with each other and with src/interface.hpp.
-//
-// A workgroup takes one tile: 32 rows of 128 objects. A row is a cluster, and each invocation has one column.
+// What the passes over objects share.
 #extension GL_KHR_shader_subgroup_arithmetic : require
-
-const uint columns = 128u;
-const uint rows = 32u;
-const uint tile_size = rows * columns;
-
-layout(local_size_x = 128) in;
-
-const uint shape_sphere = 0u, shape_box = 1u, shape_padded_box = 2u;
-const uint no_matrices = 0u, columns_4x4 = 1u, rows_3x4 = 2u, columns_4x3 = 3u, rows_4x4 = 4u;
-
-layout(constant_id = 0) const uint shape = shape_sphere;
-layout(constant_id = 1) const uint matrix_layout = no_matrices;
-layout(constant_id = 2) const bool has_layers = false;
-layout(constant_id = 3) const bool has_clusters = false;
-layout(constant_id = 4) const bool writes_draws = false;
-layout(constant_id = 5) const uint max_views = 1u;
-
-// In units of the array's own element type.
-struct Spacing {
-    uint first;
-    uint stride;
-};
-
-// A chunk is as many objects as one dispatch can reach.
-layout(push_constant) uniform Dispatch {
-    Spacing bounds, matrices, layers, meshes;
-    uint views;
-    uint tiles;         // in all the chunks
-    uint first_tile;    // of this chunk
-    uint objects;       // in this chunk
-    uint first_cluster; // to fit, within this chunk
-    uint view;          // to write
-} dispatch;
-
+#include "layouts.glsl"
 #include <frusta/glsl/view.glsl>
-layout(set = 0, binding = 0) uniform Views { FrustaView frusta_views[max_views]; };
 
-struct Cluster {
-    vec3 low;
-    uint has_empty_box;
-    vec3 high;
-    uint unused;
+layout(local_size_x = columns) in;
+
+layout(constant_id = shape_constant) const uint shape = shape_sphere;
+layout(constant_id = matrix_constant) const uint matrix_layout = no_matrices;
+layout(constant_id = layers_constant) const bool has_layers = false;
+layout(constant_id = clusters_constant) const bool has_clusters = false;
+layout(constant_id = draws_constant) const bool writes_draws = false;
+layout(constant_id = views_constant) const uint max_views = 1u;
+layout(constant_id = levels_constant) const uint level_count = 0u;
+layout(constant_id = occlusion_constant) const bool has_occlusion = false;
+layout(constant_id = meshlets_constant) const bool has_meshlets = false;
+
+layout(push_constant) uniform Constants { Dispatch dispatch; };
+
+layout(set = 0, binding = views_binding) uniform Views { FrustaView frusta_views[most_views]; };
+layout(set = 0, binding = scratch_binding) buffer Scratch {
+    FrustaRules frusta_rules[most_views];
+    uint scratch[];
 };
 
-uint element(Spacing spacing, uint object) { return spacing.first + object * spacing.stride; }
+uint element(uint binding, uint index) { return dispatch.arrays[binding].first + index * dispatch.arrays[binding].stride; }
 
-// The scratch buffer holds a word for each column, with a bit for each of its objects that is kept. After those comes
-// each tile's count, which the scan turns into the tile's place in the list.
-uint column_at(uint view, uint tile) { return (view * dispatch.tiles + tile) * columns + gl_LocalInvocationIndex; }
-uint tally_at(uint view, uint tile) {
-    return dispatch.views * dispatch.tiles * columns + view * (dispatch.tiles + 1u) + tile;
-}
+bool is_view(uint view) { return view < max_views && (max_views == 1u || view < dispatch.views); }
+
+uint own_tile() { return dispatch.first_tile + gl_WorkGroupID.x; }
+
+// Within the chunk.
+uint object_at(uint row) { return gl_WorkGroupID.x * tile_size + row * columns + gl_LocalInvocationIndex; }
+
+// For each view in hand, the scratch buffer holds a word for each column, with a bit for each of its objects that is
+// kept. After those comes each tile's count, which the scan turns into the tile's place in the list, and their sum.
+uint words_at(uint view) { return dispatch.first_word + view * (dispatch.tiles * words_of_tile + 1u); }
+uint column_at(uint view, uint tile) { return words_at(view) + tile * columns + gl_LocalInvocationIndex; }
+uint tally_at(uint view, uint tile) { return words_at(view) + dispatch.tiles * columns + tile; }
 
 uint list_capacity(uint view) { return frusta_views[view].user; }

@@ -1,15 +1,9 @@
-// The second pass, one workgroup to a view: turns the tiles' counts into their places in the list.
+// Turns the tiles' counts into their places in the list, with one workgroup for each view in hand.
 #version 450
 #include "interface.glsl"
 #include "prefix_sum.glsl"
 
-struct Count {
-    uint written;
-    uint visible;
-};
-
-layout(set = 0, binding = 6) buffer Scratch { uint scratch[]; };
-layout(set = 0, binding = 7) writeonly buffer Counts { Count counts[]; };
+layout(set = 0, binding = counts_binding) writeonly buffer Counts { FrustaCount counts[]; };
 
 void main() {
     uint view = gl_WorkGroupID.x;
@@ -28,6 +22,10 @@ void main() {
     }
     if (part == columns - 1u) {
         scratch[end] = place;
-        counts[view] = Count(min(place, list_capacity(view)), place);
+        if (dispatch.pass == history_pass) return;
+        // Meshlets past the capacity were not tested, so they count as visible and not written.
+        uint meshlets = has_meshlets && dispatch.step == testing ? scratch[dispatch.first_sum + (dispatch.objects + tile_size - 1u) / tile_size] : 0u;
+        counts[dispatch.first_list + dispatch.view + view] = FrustaCount(
+            min(place, list_capacity(dispatch.view + view)), place + meshlets - min(meshlets, dispatch.meshlet_capacity));
     }
 }

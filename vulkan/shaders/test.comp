@@ -1,23 +1,20 @@
-// The first pass: reads each bound once, and leaves a bit for each object and a count for each tile, in every view.
+// Reads each bound once, and leaves a bit for each object and a count for each tile, in every view.
 #version 450
 #include "interface.glsl"
 #include "bounds.glsl"
+#include "kept.glsl"
 
-layout(set = 0, binding = 3) readonly buffer Layers { uint layers[]; };
-layout(set = 0, binding = 5) readonly buffer Clusters { Cluster clusters[]; };
-layout(set = 0, binding = 6) writeonly buffer Scratch { uint scratch[]; };
+layout(set = 0, binding = layers_binding) readonly buffer Layers { uint layers[]; };
+layout(set = 0, binding = clusters_binding) readonly buffer Clusters { FrustaCluster clusters[]; };
 
 // Loads that are in flight together hide each other's latency. An instance is several loads already.
 // Keep the tests in a loop: written out, each draws its load down beside it on AMD's compiler.
-const uint rows_at_once = matrix_layout == no_matrices ? 4u : 1u;
+const uint most_rows_at_once = 4u;
+const uint rows_at_once = matrix_layout == no_matrices ? most_rows_at_once : 1u;
 
 // Sets of rows, a bit for each.
-shared uint accepted[max_views];
-shared uint undecided[max_views];
-shared uint tally[max_views];
-uint kept[max_views];
-
-uint object_at(uint row) { return gl_WorkGroupID.x * tile_size + row * columns + gl_LocalInvocationIndex; }
+shared uint accepted[most_views];
+shared uint undecided[most_views];
 
 // The rows in which a column has an object.
 uint rows_of(uint column) {
@@ -25,11 +22,10 @@ uint rows_of(uint column) {
     return count == rows ? ~0u : (1u << count) - 1u;
 }
 
-bool is_view(uint view) { return view < max_views && (max_views == 1u || view < dispatch.views); }
-
 void judge_cluster(uint row) {
-    Cluster cluster = clusters[gl_WorkGroupID.x * rows + row];
-    FrustaBox box = FrustaBox(cluster.low, cluster.high);
+    FrustaCluster cluster = clusters[gl_WorkGroupID.x * rows + row];
+    if (frusta_is_empty(cluster.min, cluster.max)) return;
+    FrustaBox box = frusta_box(cluster.min, cluster.max);
     for (uint view = 0u; is_view(view); ++view) {
         if (!frusta_intersects(view, box)) continue;
         if (cluster.has_empty_box == 0u && frusta_keeps_all(view, box))
@@ -41,29 +37,27 @@ void judge_cluster(uint row) {
 
 void test_rows(uint pending) {
     while (pending != 0u) {
-        uint row_bits[rows_at_once];
-        vec4 row_spheres[rows_at_once];
-        FrustaBox row_boxes[rows_at_once];
+        uint row_bits[most_rows_at_once];
+        BoundBits row_bounds[most_rows_at_once];
         uint row = 0u;
+        uint object = 0u;
         for (uint i = 0u; i < rows_at_once; ++i) {
             // Past the end, repeating a row or an object is cheaper than a branch between the loads.
             row = pending != 0u ? findLSB(pending) : row;
             pending &= pending - 1u;
             row_bits[i] = 1u << row;
-            uint object = min(object_at(row), dispatch.objects - 1u);
-            if (shape == shape_sphere)
-                row_spheres[i] = read_sphere(object);
-            else
-                row_boxes[i] = read_box(object);
+            object = min(object_at(row), dispatch.objects - 1u);
+            row_bounds[i] = load_bound(object);
         }
-        for (uint view = 0u; is_view(view); ++view) {
-            uint bits = 0u;
-            for (uint i = 0u; i < rows_at_once; ++i) {
-                bool seen = shape == shape_sphere ? frusta_intersects(view, row_spheres[i])
-                                                  : frusta_intersects(view, row_boxes[i]);
-                bits |= seen ? row_bits[i] : 0u;
-            }
-            kept[view] |= bits;
+        // Only a matrix is read by `object`, and then there is one row.
+        for (uint i = 0u; i < rows_at_once; ++i) {
+            vec4 sphere;
+            FrustaBox box;
+            if (shape == shape_sphere) sphere = sphere_of(row_bounds[i], object);
+            if (shape != shape_sphere) box = box_of(row_bounds[i], object);
+            uint bit = is_empty(row_bounds[i]) ? 0u : row_bits[i];
+            for (uint view = 0u; is_view(view); ++view)
+                kept[view] |= (shape == shape_sphere ? frusta_intersects(view, sphere) : frusta_intersects(view, box)) ? bit : 0u;
         }
     }
 }
@@ -75,18 +69,16 @@ void apply_layers() {
     for (uint pending = subgroupOr(wanted); pending != 0u; pending &= pending - 1u) {
         uint row = findLSB(pending);
         if ((wanted >> row & 1u) == 0u) continue;
-        uint mask = layers[element(dispatch.layers, object_at(row))];
+        uint mask = layers[element(layers_binding, object_at(row))];
         for (uint view = 0u; is_view(view); ++view) kept[view] &= frusta_in_layers(view, mask) ? ~0u : ~(1u << row);
     }
 }
 
 void main() {
     uint column = gl_LocalInvocationIndex;
-    uint tile = dispatch.first_tile + gl_WorkGroupID.x;
     if (is_view(column)) {
         accepted[column] = 0u;
         undecided[column] = has_clusters ? 0u : rows_of(0u);
-        tally[column] = 0u;
     }
     barrier();
     if (has_clusters) {
@@ -106,12 +98,5 @@ void main() {
         kept[view] = (kept[view] & undecided[view] | accepted[view]) & present;
     }
     if (has_layers) apply_layers();
-
-    for (uint view = 0u; is_view(view); ++view) {
-        scratch[column_at(view, tile)] = kept[view];
-        uint count = subgroupAdd(bitCount(kept[view]));
-        if (subgroupElect()) atomicAdd(tally[view], count);
-    }
-    barrier();
-    if (is_view(column)) scratch[tally_at(column, tile)] = tally[column];
+    store_kept();
 }

@@ -1,47 +1,46 @@
-// The last pass: turns one view's bits into its list, in ascending order.
+// Turns one view's bits into its list, in ascending order.
 #version 450
 #include "interface.glsl"
-#include "prefix_sum.glsl"
+#include "meshes.glsl"
+#include "numbers.glsl"
+#include "runs.glsl"
 
-layout(set = 0, binding = 4) readonly buffer Meshes { uint meshes[]; };
-layout(set = 0, binding = 6) readonly buffer Scratch { uint scratch[]; };
-layout(set = 1, binding = 0) writeonly buffer List { uint list[]; };
+layout(set = 0, binding = meshlet_meshes_binding) readonly buffer MeshletMeshes { uint meshlet_meshes[]; };
+layout(set = 1, binding = list_binding) writeonly buffer Indices { uint indices[]; };
+layout(set = 1, binding = list_binding) writeonly buffer Draws { Draw draws[]; };
 
-// A run is 32 objects side by side in a row.
-const uint runs_in_row = columns / 32u;
-
-// A spare word after every 32 spreads the runs of a row over the memory banks.
-shared uint column_bits[runs_in_row * 33u];
 shared uint run_bits[columns];
 shared uint run_places[columns];
 
-void write_entry(uint place, uint object) {
-    uint index = dispatch.first_tile * tile_size + object;
+void write_meshlet(uint place, uvec2 pair) {
     if (!writes_draws) {
-        list[place] = index;
+        indices[2u * place] = pair.x;
+        indices[2u * place + 1u] = pair.y;
         return;
     }
-    uint mesh = element(dispatch.meshes, object);
-    uint index_count = meshes[mesh], first_index = meshes[mesh + 1u], vertex_offset = meshes[mesh + 2u];
-    list[5u * place] = index_count;
-    list[5u * place + 1u] = 1u;
-    list[5u * place + 2u] = first_index;
-    list[5u * place + 3u] = vertex_offset;
-    list[5u * place + 4u] = index;
+    uint at = element(meshlet_meshes_binding, pair.y);
+    draws[place] = draw_of(FrustaMesh(meshlet_meshes[at], meshlet_meshes[at + 1u], int(meshlet_meshes[at + 2u])), 1u, pair.x);
+}
+
+void write_entry(uint place, uint object) {
+    uint index = dispatch.first_tile * tile_size + object;
+    if (has_meshlets)
+        write_meshlet(place, object_and_meshlet(index));
+    else if (writes_draws)
+        draws[place] = draw_of(read_mesh(mesh_of(object), level_of(object)), 1u, index);
+    else
+        indices[place] = index;
 }
 
 void main() {
     uint column = gl_LocalInvocationIndex;
-    uint tile = dispatch.first_tile + gl_WorkGroupID.x;
     uint capacity = list_capacity(dispatch.view);
-    uint tile_place = scratch[tally_at(dispatch.view, tile)];
-    if (tile_place >= min(scratch[tally_at(dispatch.view, tile + 1u)], capacity)) return;
+    uint tile_place = scratch[tally_at(0u, own_tile())];
+    if (tile_place >= min(scratch[tally_at(0u, own_tile() + 1u)], capacity)) return;
 
-    uint kept = scratch[column_at(dispatch.view, tile)];
-    column_bits[column + column / 32u] = kept;
-    uint run = rank();
-    uint bits = 0u;
-    for (uint i = 0u; i < 32u; ++i) bits |= (column_bits[run % runs_in_row * 33u + i] >> run / runs_in_row & 1u) << i;
+    uint kept = scratch[column_at(0u, own_tile())];
+    uint run;
+    uint bits = take_run(kept, run);
     run_bits[run] = bits;
     run_places[run] = tile_place + sum_before(bitCount(bits));
     barrier();
@@ -52,7 +51,6 @@ void main() {
         uint row = findLSB(pending);
         uint own_run = row * runs_in_row + column / 32u;
         uint place = run_places[own_run] + bitCount(run_bits[own_run] & earlier);
-        if ((kept >> row & 1u) != 0u && place < capacity)
-            write_entry(place, gl_WorkGroupID.x * tile_size + row * columns + column);
+        if ((kept >> row & 1u) != 0u && place < capacity) write_entry(place, object_at(row));
     }
 }

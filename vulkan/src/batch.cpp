@@ -8,64 +8,98 @@ namespace {
 
 using namespace detail;
 
-// Vulkan asks no more than this of any buffer offset.
-constexpr VkDeviceSize widest_alignment = 256;
-
-// The scratch buffer starts with the views.
-VkDeviceSize view_bytes(std::uint32_t views) {
-    return divide_up<VkDeviceSize>(views * sizeof(PackedView), widest_alignment) * widest_alignment;
-}
-
-// An array as a shader reads it.
+// An array as a shader reads it. A table is bound whole, and the others a chunk at a time.
 struct Source {
     Range range;
     bool wanted;
     VkDeviceSize element, unit, stride;
+    std::optional<std::uint32_t> table_length;
 
-    Source(const Array& array, bool is_wanted, std::uint32_t element_size, std::uint32_t load_size)
+    Source(const Array& array, bool is_wanted, std::size_t element_size, std::uint32_t load_size,
+           std::optional<std::uint32_t> length = {})
         : range(array.range), wanted(is_wanted), element(element_size), unit(load_size),
-          stride(array.stride.value_or(element_size)) {}
+          stride(array.stride.value_or(element_size)), table_length(length) {}
 
-    VkDeviceSize bytes(std::uint32_t objects) const { return objects == 0 ? 0 : (objects - 1) * stride + element; }
+    VkDeviceSize bytes(std::uint32_t objects) const {
+        const std::uint32_t count = table_length.value_or(objects);
+        return count == 0 ? 0 : (count - 1) * stride + element;
+    }
 };
 
+// By binding.
 using Sources = std::array<Source, array_count>;
 
 Sources sources_of(const Options& options, const Buffers& buffers) {
     const bool spheres = options.shape == Shape::sphere;
     const std::uint32_t bound = spheres ? 16 : options.shape == Shape::box ? 24 : 32;
-    const auto matrix = static_cast<std::uint32_t>(options.matrices ? floats_in(*options.matrices) * sizeof(float) : 0);
+    const std::size_t matrix = options.matrices ? floats_in(*options.matrices) * sizeof(float) : 0;
+    const bool has_meshes = options.entries != Entries::indices || options.meshlets;
+    const std::size_t mesh = std::max(options.levels, 1U) * (options.meshlets ? sizeof(MeshletRange) : sizeof(Mesh));
+    const MeshletBuffers& meshlets = buffers.meshlets;
     return {Source(buffers.bounds, true, bound, spheres ? 16 : 8),
             Source(buffers.matrices, options.matrices.has_value(), matrix, 16),
             Source(buffers.layers, options.layers, 4, 4),
-            Source(buffers.meshes, options.entries == Entries::draws, sizeof(Mesh), 4)};
+            Source(buffers.meshes, has_meshes, mesh, 4,
+                   buffers.mesh_count != 0 ? std::optional(buffers.mesh_count) : std::nullopt),
+            Source(buffers.mesh_indices, has_meshes && buffers.mesh_count != 0, 4, 4),
+            Source(buffers.levels, options.levels != 0, 4, 4),
+            Source(meshlets.bounds, options.meshlets, sizeof(MeshletBounds), 16, meshlets.count),
+            Source(meshlets.meshes, options.meshlets && options.entries == Entries::draws, sizeof(Mesh), 4,
+                   meshlets.count)};
 }
 
-Status check(const Range& range, bool wanted, VkDeviceSize bytes, VkDeviceSize alignment) {
-    if (range.buffer == VK_NULL_HANDLE) return wanted && bytes != 0 ? Status::missing_buffer : Status::ok;
-    if (!wanted) return Status::unexpected_buffer;
-    if (range.offset % alignment != 0) return Status::misaligned_buffer;
-    if (range.size == VK_WHOLE_SIZE) return Status::range_too_large;
-    return range.size < bytes ? Status::buffer_too_small : Status::ok;
-}
+Range first_bytes(const Range& range, VkDeviceSize bytes) { return {range.buffer, range.offset, bytes}; }
 
-Status check(const Pipelines& p, const Buffers& buffers, const Sources& sources) {
-    const VkDeviceSize alignment = p.limits.minStorageBufferOffsetAlignment;
-    const VkDeviceSize scratch = scratch_bytes(buffers.capacity, p.options.views);
-    if (buffers.capacity > max_objects) return Status::too_many_objects;
-    if (buffers.lists.size() != p.options.views) return Status::missing_buffer;
-    if (scratch > p.limits.maxStorageBufferRange) return Status::range_too_large;
+// What each buffer that frusta writes has to hold.
+struct Needs {
+    VkDeviceSize entry, scratch, counts, history, draws;
+    std::uint32_t entries; // the most that a list can get
+
+    Needs(const Options& options, const Buffers& buffers)
+        : entry(options.entries == Entries::draws ? sizeof(VkDrawIndexedIndirectCommand)
+                : options.meshlets                ? 8
+                                                  : 4),
+          scratch(scratch_bytes(buffers.capacity, options.views, buffers.meshlets.capacity)),
+          counts(options.lists() * sizeof(Count)),
+          history(options.occlusion ? history_bytes(buffers.capacity, buffers.meshlets.capacity) : 0),
+          draws(options.entries == Entries::instances
+                    ? sizeof(VkDrawIndexedIndirectCommand) * buffers.mesh_count * std::max(options.levels, 1U)
+                    : 0),
+          entries(options.meshlets ? buffers.meshlets.capacity : buffers.capacity) {}
+};
+
+Status check_all(const Pipelines& p, const Buffers& buffers, const Sources& sources, const Needs& needs) {
+    const Options& options = p.options;
+    const VkDeviceSize alignment = std::max<VkDeviceSize>(p.limits.minStorageBufferOffsetAlignment, 4);
+    const bool grouped = options.entries == Entries::instances;
+    const VkDeviceSize most_meshlets = std::min<VkDeviceSize>(
+        VkDeviceSize{p.limits.maxComputeWorkGroupCount[0]} * tile_size, max_objects / history_bits_of_meshlet);
+    if (buffers.capacity > max_objects || buffers.meshlets.capacity > most_meshlets) return Status::too_many_objects;
+    if (!grouped && !buffers.draws.empty()) return Status::unexpected_buffer;
+    if (buffers.lists.size() != options.lists() || (options.meshlets && buffers.meshlets.capacity == 0) ||
+        (grouped && (buffers.draws.size() != options.lists() || buffers.mesh_count == 0)))
+        return Status::missing_buffer;
+    if (std::max({needs.scratch, needs.history, needs.draws}) > p.limits.maxStorageBufferRange)
+        return Status::range_too_large;
 
     Status first_error = Status::ok;
     const auto note = [&](Status status) { first_error = first_error == Status::ok ? status : first_error; };
     for (const Source& source : sources) {
         if (source.stride % source.unit != 0) note(Status::misaligned_buffer);
         note(check(source.range, source.wanted, source.bytes(buffers.capacity), source.unit));
+        if (source.wanted && source.table_length && source.bytes(0) + alignment > p.limits.maxStorageBufferRange)
+            note(Status::range_too_large);
     }
-    note(check(buffers.clusters, p.options.clusters, cluster_bytes(buffers.capacity), alignment));
-    note(check(buffers.scratch, true, scratch, widest_alignment));
-    note(check(buffers.counts, true, p.options.views * sizeof(Count), alignment));
-    for (const Range& list : buffers.lists) note(check(list, true, list.size, alignment));
+    // Objects cannot share a level.
+    if (buffers.levels.stride == 0U) note(Status::misaligned_buffer);
+    note(check(buffers.clusters, options.clusters, cluster_bytes(buffers.capacity), alignment));
+    note(check(buffers.scratch, true, needs.scratch, widest_alignment));
+    note(check(buffers.counts, true, needs.counts, alignment));
+    note(check(buffers.history, options.occlusion, needs.history, alignment));
+    note(check(buffers.pyramid, options.occlusion, pyramid_bytes({1, 1}), alignment));
+    for (const Range& list : buffers.lists)
+        note(check(list, true, grouped ? needs.entries * needs.entry : list.size, alignment));
+    for (const Range& draws : buffers.draws) note(check(draws, true, needs.draws, alignment));
     return first_error;
 }
 
@@ -75,106 +109,100 @@ std::uint32_t chunk_size(const Pipelines& p, const Sources& sources) {
     VkDeviceSize tiles = std::min<VkDeviceSize>(p.limits.maxComputeWorkGroupCount[0], max_objects / tile_size);
     if (p.options.clusters) tiles = std::min(tiles, range / cluster_bytes(tile_size));
     for (const Source& source : sources) {
-        if (source.wanted && source.stride != 0)
+        if (source.wanted && source.stride != 0 && !source.table_length)
             tiles = std::min(tiles, (range - source.element) / (tile_size * source.stride));
     }
     return static_cast<std::uint32_t>(tiles * tile_size);
 }
 
-VkResult allocate_sets(Bindings& b) {
-    const Pipelines& p = *b.pipelines;
-    const auto chunks = static_cast<std::uint32_t>(b.chunks.size());
-    const std::array<VkDescriptorPoolSize, 2> sizes = {
-        {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, chunks},
-         {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, chunks * (binding_count - 1) + p.options.views}}};
-    const VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                             .maxSets = chunks + p.options.views,
-                                             .poolSizeCount = sizes.size(),
-                                             .pPoolSizes = sizes.data()};
-    if (const VkResult failure = create(p.vk.CreateDescriptorPool, p.device, pool, b.pool)) return failure;
-    for (std::uint32_t i = 0; i < pool.maxSets; ++i) {
-        const VkDescriptorSetAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                                  .descriptorPool = b.pool,
-                                                  .descriptorSetCount = 1,
-                                                  .pSetLayouts = &p.set_layouts[i < chunks ? 0 : 1]};
-        VkDescriptorSet& set = i < chunks ? b.chunks[i] : b.lists[i - chunks];
-        if (const VkResult failure = p.vk.AllocateDescriptorSets(p.vk.device, &info, &set)) return failure;
-    }
-    return VK_SUCCESS;
-}
-
-void bind(const Pipelines& p, VkDescriptorSet set, std::uint32_t binding, VkDescriptorType type,
-          const VkDescriptorBufferInfo& buffer) {
-    const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                        .dstSet = set,
-                                        .dstBinding = binding,
-                                        .descriptorCount = 1,
-                                        .descriptorType = type,
-                                        .pBufferInfo = &buffer};
-    p.vk.UpdateDescriptorSets(p.vk.device, 1, &write, 0, nullptr);
-}
-
-void bind_chunk(Bindings& b, std::uint32_t chunk, const Buffers& buffers, const Sources& sources) {
+void bind_chunk(Bindings& b, std::uint32_t chunk, const Buffers& buffers, const Sources& sources, const Needs& needs) {
     const Pipelines& p = *b.pipelines;
     const std::uint32_t first = chunk * b.chunk_size;
     const std::uint32_t objects = std::min(b.capacity - first, b.chunk_size);
-    const VkDeviceSize head = view_bytes(p.options.views);
 
-    // A binding that the options switch off still needs some buffer.
-    std::array<VkDescriptorBufferInfo, binding_count> infos;
-    infos.fill(b.views);
+    std::array<Range, binding_count> ranges = {};
     for (std::size_t i = 0; i < array_count; ++i) {
         const Source& source = sources[i];
-        if (!source.wanted || objects == 0) continue;
+        if (!source.wanted || source.bytes(objects) == 0) continue;
         // The descriptor starts at the aligned offset below the array. Whole tiles keep that gap the same in each
         // chunk.
         const VkDeviceSize gap = source.range.offset % p.limits.minStorageBufferOffsetAlignment;
-        infos[bounds_binding + i] = {source.range.buffer, source.range.offset - gap + first * source.stride,
-                                     gap + source.bytes(objects)};
-        b.arrays[i] = {static_cast<std::uint32_t>(gap / source.unit),
-                       static_cast<std::uint32_t>(source.stride / source.unit)};
+        ranges[i] = {source.range.buffer, source.range.offset - gap + (source.table_length ? 0 : first * source.stride),
+                     gap + source.bytes(objects)};
+        b.constants.arrays[i] = {static_cast<std::uint32_t>(gap / source.unit),
+                                 static_cast<std::uint32_t>(source.stride / source.unit)};
     }
-    if (p.options.clusters && objects != 0) {
-        infos[clusters_binding] = {buffers.clusters.buffer, buffers.clusters.offset + cluster_bytes(first),
-                                   cluster_bytes(objects)};
-    }
-    infos[scratch_binding] = {buffers.scratch.buffer, buffers.scratch.offset + head,
-                              scratch_bytes(b.capacity, p.options.views) - head};
-    infos[counts_binding] = {buffers.counts.buffer, buffers.counts.offset, p.options.views * sizeof(Count)};
-    for (std::uint32_t i = 0; i < binding_count; ++i) bind(p, b.chunks[chunk], i, descriptor_type(i), infos[i]);
+    if (p.options.clusters)
+        ranges[clusters_binding] = {buffers.clusters.buffer, buffers.clusters.offset + cluster_bytes(first),
+                                    cluster_bytes(objects)};
+    ranges[views_binding] = first_bytes(b.scratch, std::min<VkDeviceSize>(view_bytes, p.limits.maxUniformBufferRange));
+    ranges[scratch_binding] = {b.scratch.buffer, b.scratch.offset + view_bytes, needs.scratch - view_bytes};
+    ranges[counts_binding] = first_bytes(buffers.counts, needs.counts);
+    ranges[history_binding] = b.history;
+    if (p.options.occlusion)
+        ranges[pyramid_binding] =
+            first_bytes(buffers.pyramid, std::min<VkDeviceSize>(buffers.pyramid.size, p.limits.maxStorageBufferRange));
+    // A binding that the options switch off still needs some buffer.
+    for (std::uint32_t i = 0; i < binding_count; ++i)
+        bind(p, b.chunks[chunk], i, chunk_types[i], ranges[i].size != 0 ? ranges[i] : ranges[scratch_binding]);
+}
+
+Status bind_list(Bindings& b, std::uint32_t index, const Buffers& buffers, const Needs& needs) {
+    const Pipelines& p = *b.pipelines;
+    const VkDeviceSize entries = std::min<VkDeviceSize>(buffers.lists[index].size / needs.entry, needs.entries);
+    if (entries * needs.entry > p.limits.maxStorageBufferRange) return Status::range_too_large;
+    b.list_capacities[index] = static_cast<std::uint32_t>(entries);
+    if (entries == 0 && needs.draws == 0) return Status::ok;
+    if (const VkResult failure = allocate_set(p, b.pool, p.output_set, b.lists[index])) return status_of(failure);
+    const Range list = first_bytes(buffers.lists[index], entries * needs.entry);
+    const Range draws = needs.draws != 0 ? first_bytes(buffers.draws[index], needs.draws) : list;
+    bind(p, b.lists[index], list_binding, output_types[list_binding], entries != 0 ? list : draws);
+    bind(p, b.lists[index], draws_binding, output_types[draws_binding], draws);
+    return Status::ok;
 }
 
 Status bind_all(Bindings& b, const Buffers& buffers) {
     const Pipelines& p = *b.pipelines;
     const Sources sources = sources_of(p.options, buffers);
-    if (const Status status = check(p, buffers, sources); status != Status::ok) return status;
+    const Needs needs(p.options, buffers);
+    if (const Status status = check_all(p, buffers, sources, needs); status != Status::ok) return status;
     b.capacity = buffers.capacity;
     b.chunk_size = chunk_size(p, sources);
-    if (b.chunk_size == 0) return Status::range_too_large;
-    b.views = {buffers.scratch.buffer, buffers.scratch.offset, p.options.views * sizeof(PackedView)};
+    // A meshlet may belong to any object, so all of them have to be in reach at once.
+    if (b.chunk_size == 0 || (p.options.meshlets && b.chunk_size < b.capacity)) return Status::range_too_large;
+    b.scratch = buffers.scratch;
+    b.history = first_bytes(buffers.history, needs.history);
+    b.constants.mesh_count = buffers.mesh_count;
+    b.constants.history_words = words_in_half_of_history(b.capacity, buffers.meshlets.capacity);
+    b.constants.meshlet_count = buffers.meshlets.count;
+    b.constants.meshlet_capacity = buffers.meshlets.capacity;
+    b.constants.first_start =
+        p.options.views * words_for_tiles(b.capacity) + words_for_tiles(buffers.meshlets.capacity);
 
     // The scan needs a set even where there are no objects.
-    b.chunks.resize(std::max(divide_up(b.capacity, b.chunk_size), 1U));
-    if (const VkResult failure = allocate_sets(b)) return status_of(failure);
-    for (std::uint32_t chunk = 0; chunk < b.chunks.size(); ++chunk) bind_chunk(b, chunk, buffers, sources);
-
-    const VkDeviceSize entry = p.options.entries == Entries::draws ? sizeof(VkDrawIndexedIndirectCommand) : 4;
-    for (std::uint32_t view = 0; view < p.options.views; ++view) {
-        const Range& list = buffers.lists[view];
-        const VkDeviceSize entries = std::min<VkDeviceSize>(list.size / entry, b.capacity);
-        if (entries * entry > p.limits.maxStorageBufferRange) return Status::range_too_large;
-        b.list_capacities[view] = static_cast<std::uint32_t>(entries);
-        if (entries != 0)
-            bind(p, b.lists[view], 0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, {list.buffer, list.offset, entries * entry});
+    const std::uint32_t chunks = std::max(divide_up(b.capacity, b.chunk_size), 1U);
+    b.chunks.resize(chunks);
+    if (const VkResult failure = make_pool(p, chunks + p.options.lists(), b.pool)) return status_of(failure);
+    for (std::uint32_t chunk = 0; chunk < chunks; ++chunk) {
+        if (const VkResult failure = allocate_set(p, b.pool, p.chunk_set, b.chunks[chunk])) return status_of(failure);
+        bind_chunk(b, chunk, buffers, sources, needs);
     }
+    for (std::uint32_t list = 0; list < p.options.lists(); ++list)
+        if (const Status status = bind_list(b, list, buffers, needs); status != Status::ok) return status;
     return Status::ok;
 }
 
 } // namespace
 
-VkDeviceSize scratch_bytes(std::uint32_t capacity, std::uint32_t views) {
-    const VkDeviceSize tiles = divide_up(capacity, tile_size);
-    return view_bytes(views) + views * (tiles * tile_size / 8 + (tiles + 1) * sizeof(std::uint32_t));
+VkDeviceSize scratch_bytes(std::uint32_t capacity, std::uint32_t views, std::uint32_t meshlet_capacity) {
+    const VkDeviceSize starts = VkDeviceSize{divide_up(capacity, tile_size)} * tile_size;
+    const VkDeviceSize words = VkDeviceSize{views} * words_for_tiles(capacity) +
+                               (meshlet_capacity != 0 ? words_for_tiles(meshlet_capacity) + starts : 0);
+    return view_bytes + rule_bytes + words * sizeof(std::uint32_t);
+}
+
+VkDeviceSize history_bytes(std::uint32_t capacity, std::uint32_t meshlet_capacity) {
+    return 2 * sizeof(std::uint32_t) * VkDeviceSize{words_in_half_of_history(capacity, meshlet_capacity)};
 }
 
 VkDeviceSize cluster_bytes(std::uint32_t capacity) {
@@ -188,10 +216,6 @@ Batch::Batch(const Culler& culler, const Buffers& buffers) : status_(culler.stat
     status_ = bind_all(*bindings_, buffers);
 }
 
-void detail::Destroy::operator()(Bindings* bindings) const {
-    const Pipelines& p = *bindings->pipelines;
-    p.vk.DestroyDescriptorPool(p.vk.device, bindings->pool, p.device.allocator);
-    std::pmr::polymorphic_allocator<>(p.device.memory).delete_object(bindings);
-}
+void detail::Destroy::operator()(Bindings* bindings) const { destroy_with_pool(bindings); }
 
 } // namespace frusta::vulkan

@@ -21,46 +21,60 @@ std::optional<VkPhysicalDeviceLimits> limits_if_supported(const Device& device) 
     // A device older than 1.1 leaves the subgroup properties at 0.
     if ((subgroups.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT) == 0 ||
         (subgroups.supportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT) == 0 ||
-        all.properties.limits.maxPerStageDescriptorStorageBuffers < binding_count)
+        all.properties.limits.maxPerStageDescriptorStorageBuffers < binding_count - 1 + output_count)
         return std::nullopt;
     return all.properties.limits;
 }
 
-VkResult make_set_layout(const Pipelines& p, std::span<const VkDescriptorSetLayoutBinding> bindings,
+template <std::size_t Count>
+VkResult make_set_layout(const Pipelines& p, const std::array<VkDescriptorType, Count>& types,
                          VkDescriptorSetLayout& layout) {
+    std::array<VkDescriptorSetLayoutBinding, Count> bindings;
+    for (std::uint32_t i = 0; i < Count; ++i) bindings[i] = {i, types[i], 1, VK_SHADER_STAGE_COMPUTE_BIT, nullptr};
     const VkDescriptorSetLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                                  .bindingCount = static_cast<std::uint32_t>(bindings.size()),
+                                                  .bindingCount = Count,
                                                   .pBindings = bindings.data()};
     return create(p.vk.CreateDescriptorSetLayout, p.device, info, layout);
 }
 
-VkResult make_layouts(Pipelines& p) {
-    std::array<VkDescriptorSetLayoutBinding, binding_count> chunk;
-    for (std::uint32_t i = 0; i < binding_count; ++i)
-        chunk[i] = {i, descriptor_type(i), 1, VK_SHADER_STAGE_COMPUTE_BIT, nullptr};
-    const VkDescriptorSetLayoutBinding list = {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT};
-    if (const VkResult failure = make_set_layout(p, chunk, p.set_layouts[0])) return failure;
-    if (const VkResult failure = make_set_layout(p, {&list, 1}, p.set_layouts[1])) return failure;
-
-    const VkPushConstantRange constants = {VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(Dispatch)};
+VkResult make_layout(const Pipelines& p, std::initializer_list<VkDescriptorSetLayout> sets,
+                     std::uint32_t constant_bytes, VkPipelineLayout& layout) {
+    const VkPushConstantRange constants = {VK_SHADER_STAGE_COMPUTE_BIT, 0, constant_bytes};
     const VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                             .setLayoutCount = 2,
-                                             .pSetLayouts = p.set_layouts.data(),
+                                             .setLayoutCount = static_cast<std::uint32_t>(sets.size()),
+                                             .pSetLayouts = sets.begin(),
                                              .pushConstantRangeCount = 1,
                                              .pPushConstantRanges = &constants};
-    return create(p.vk.CreatePipelineLayout, p.device, info, p.layout);
+    return create(p.vk.CreatePipelineLayout, p.device, info, layout);
 }
 
-VkResult make_pipeline(const Pipelines& p, std::span<const std::uint32_t> code, VkPipeline& pipeline) {
-    const Options& options = p.options;
-    const std::array<std::uint32_t, 6> constants = {static_cast<std::uint32_t>(options.shape),
-                                                    options.matrices ? static_cast<std::uint32_t>(*options.matrices) + 1
-                                                                     : 0,
-                                                    options.layers,
-                                                    options.clusters,
-                                                    options.entries == Entries::draws,
-                                                    options.views};
-    std::array<VkSpecializationMapEntry, constants.size()> entries;
+VkResult make_layouts(Pipelines& p) {
+    if (const VkResult failure = make_set_layout(p, chunk_types, p.chunk_set)) return failure;
+    if (const VkResult failure = make_set_layout(p, output_types, p.output_set)) return failure;
+    if (const VkResult failure = make_set_layout(p, pyramid_types, p.pyramid_set)) return failure;
+    if (const VkResult failure = make_layout(p, {p.chunk_set, p.output_set}, sizeof(Dispatch), p.layout))
+        return failure;
+    return make_layout(p, {p.pyramid_set}, sizeof(PyramidDispatch), p.pyramid_layout);
+}
+
+std::array<std::uint32_t, constant_count> constants_of(const Options& options) {
+    std::array<std::uint32_t, constant_count> constants;
+    constants[shape_constant] = static_cast<std::uint32_t>(options.shape);
+    constants[matrix_constant] = options.matrices ? static_cast<std::uint32_t>(*options.matrices) : no_matrices;
+    constants[layers_constant] = options.layers;
+    constants[clusters_constant] = options.clusters;
+    constants[draws_constant] = options.entries == Entries::draws;
+    constants[views_constant] = options.views;
+    constants[levels_constant] = options.levels;
+    constants[occlusion_constant] = options.occlusion;
+    constants[meshlets_constant] = options.meshlets;
+    return constants;
+}
+
+VkResult make_pipeline(const Pipelines& p, std::span<const std::uint32_t> code, VkPipelineLayout layout,
+                       VkPipeline& pipeline) {
+    const auto constants = constants_of(p.options);
+    std::array<VkSpecializationMapEntry, constant_count> entries;
     for (std::uint32_t i = 0; i < entries.size(); ++i) entries[i] = {i, 4 * i, 4};
     const VkSpecializationInfo specialization = {entries.size(), entries.data(), sizeof constants, constants.data()};
 
@@ -74,7 +88,7 @@ VkResult make_pipeline(const Pipelines& p, std::span<const std::uint32_t> code, 
                                                         .module = shader,
                                                         .pName = "main",
                                                         .pSpecializationInfo = &specialization},
-                                              .layout = p.layout};
+                                              .layout = layout};
     const VkResult result =
         p.vk.CreateComputePipelines(p.vk.device, p.device.pipeline_cache, 1, &info, p.device.allocator, &pipeline);
     p.vk.DestroyShaderModule(p.vk.device, shader, p.device.allocator);
@@ -83,10 +97,24 @@ VkResult make_pipeline(const Pipelines& p, std::span<const std::uint32_t> code, 
 
 VkResult make_pipelines(Pipelines& p) {
     if (const VkResult failure = make_layouts(p)) return failure;
-    if (const VkResult failure = make_pipeline(p, spirv::test_comp(), p.test)) return failure;
-    if (const VkResult failure = make_pipeline(p, spirv::scan_comp(), p.scan)) return failure;
-    if (const VkResult failure = make_pipeline(p, spirv::write_comp(), p.write)) return failure;
-    return p.options.clusters ? make_pipeline(p, spirv::fit_comp(), p.fit) : VK_SUCCESS;
+    const bool grouped = p.options.entries == Entries::instances;
+    const struct {
+        bool wanted;
+        std::span<const std::uint32_t> code;
+        VkPipelineLayout layout;
+        VkPipeline& pipeline;
+    } all[] = {{true, spirv::test_comp(), p.layout, p.test},
+               {true, spirv::refine_comp(), p.layout, p.refine},
+               {true, spirv::scan_comp(), p.layout, p.scan},
+               {!grouped, spirv::write_comp(), p.layout, p.write},
+               {grouped, spirv::group_comp(), p.layout, p.group},
+               {p.options.meshlets, spirv::meshlets_comp(), p.layout, p.meshlets},
+               {p.options.clusters, spirv::fit_comp(), p.layout, p.fit},
+               {p.options.occlusion, spirv::pyramid_comp(), p.pyramid_layout, p.pyramid},
+               {p.options.occlusion, spirv::pyramid_multisampled_comp(), p.pyramid_layout, p.multisampled_pyramid}};
+    for (const auto& [wanted, code, layout, pipeline] : all)
+        if (const VkResult failure = wanted ? make_pipeline(p, code, layout, pipeline) : VK_SUCCESS) return failure;
+    return VK_SUCCESS;
 }
 
 } // namespace
@@ -100,6 +128,8 @@ Culler::Culler(const Device& device, const Options& options) : options_(options)
     } else if (options.views == 0 || options.views > max_views ||
                options.views * sizeof(PackedView) > limits->maxUniformBufferRange) {
         status_ = Status::wrong_view_count;
+    } else if (options.levels > max_levels || (options.meshlets && options.entries == Entries::instances)) {
+        status_ = Status::bad_options;
     } else {
         const Functions vk = {device.device, FRUSTA_FETCH(device, vkGetDeviceProcAddr)};
         pipelines_.reset(std::pmr::polymorphic_allocator<>(device.memory)
@@ -110,10 +140,12 @@ Culler::Culler(const Device& device, const Options& options) : options_(options)
 
 void detail::Destroy::operator()(Pipelines* pipelines) const {
     const Pipelines& p = *pipelines;
-    for (VkPipeline pipeline : {p.test, p.scan, p.write, p.fit})
+    for (VkPipeline pipeline :
+         {p.test, p.refine, p.scan, p.fit, p.write, p.group, p.meshlets, p.pyramid, p.multisampled_pyramid})
         p.vk.DestroyPipeline(p.vk.device, pipeline, p.device.allocator);
-    p.vk.DestroyPipelineLayout(p.vk.device, p.layout, p.device.allocator);
-    for (VkDescriptorSetLayout layout : p.set_layouts)
+    for (VkPipelineLayout layout : {p.layout, p.pyramid_layout})
+        p.vk.DestroyPipelineLayout(p.vk.device, layout, p.device.allocator);
+    for (VkDescriptorSetLayout layout : {p.chunk_set, p.output_set, p.pyramid_set})
         p.vk.DestroyDescriptorSetLayout(p.vk.device, layout, p.device.allocator);
     std::pmr::polymorphic_allocator<>(p.device.memory).delete_object(pipelines);
 }

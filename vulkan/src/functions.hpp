@@ -13,7 +13,9 @@ struct Functions {
     FRUSTA_FUNCTION(AllocateDescriptorSets);
     FRUSTA_FUNCTION(CmdBindDescriptorSets);
     FRUSTA_FUNCTION(CmdBindPipeline);
+    FRUSTA_FUNCTION(CmdCopyBuffer);
     FRUSTA_FUNCTION(CmdDispatch);
+    FRUSTA_FUNCTION(CmdFillBuffer);
     FRUSTA_FUNCTION(CmdPipelineBarrier);
     FRUSTA_FUNCTION(CmdPushConstants);
     FRUSTA_FUNCTION(CmdUpdateBuffer);

@@ -1,47 +1,41 @@
-// What the host shares with shaders/interface.glsl.
+// What the host shares with the shaders, and where things lie in the buffers that frusta writes.
 #pragma once
 
 #include "frusta/vulkan.hpp"
 
-#include <array>
 #include <cstdint>
 
 namespace frusta::vulkan::detail {
 
-inline constexpr std::uint32_t tile_size = 32 * cluster_size;
+using glsl::uint;
+#include "../shaders/layouts.glsl"
 
-// Set 0 belongs to a chunk of objects. Set 1 holds one view's list.
-enum Binding : std::uint32_t {
-    views_binding,
-    bounds_binding,
-    matrices_binding,
-    layers_binding,
-    meshes_binding,
-    clusters_binding,
-    scratch_binding,
-    counts_binding,
-    binding_count
-};
-
-inline constexpr std::size_t array_count = clusters_binding - bounds_binding;
-
-constexpr VkDescriptorType descriptor_type(std::uint32_t binding) {
-    return binding == views_binding ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-}
-
-struct Spacing {
-    std::uint32_t first, stride;
-};
-
-// The push constants.
-struct Dispatch {
-    std::array<Spacing, array_count> arrays;
-    std::uint32_t views, tiles, first_tile, objects, first_cluster, view;
-};
+static_assert(columns == cluster_size && most_views == max_views);
+static_assert(sizeof(Dispatch) <= 128, "Vulkan promises no more push constants");
+static_assert(static_cast<uint>(Shape::box) == shape_box && static_cast<uint>(Shape::padded_box) == shape_padded_box);
+static_assert(static_cast<uint>(MatrixLayout::rows_3x4) == rows_3x4 &&
+              static_cast<uint>(MatrixLayout::columns_4x3) == columns_4x3 &&
+              static_cast<uint>(MatrixLayout::rows_4x4) == rows_4x4);
 
 template <class T>
 constexpr T divide_up(T size, T unit) {
     return size / unit + (size % unit != 0 ? 1 : 0);
 }
+
+// The scratch buffer starts with the views and then their rules, each at a multiple of any alignment.
+inline constexpr VkDeviceSize widest_alignment = 256;
+inline constexpr VkDeviceSize view_bytes = max_views * sizeof(PackedView);
+inline constexpr VkDeviceSize rule_bytes = max_views * sizeof(PackedRules);
+static_assert(view_bytes % widest_alignment == 0);
+
+// Its words follow: these for each view, then these for the meshlets, and then a start for each object.
+constexpr uint words_for_tiles(uint objects) { return divide_up(objects, tile_size) * words_of_tile + 1; }
+
+constexpr uint words_in_half_of_history(uint capacity, uint meshlet_capacity) {
+    return divide_up(capacity, tile_size) * columns + divide_up(meshlet_capacity, 32 / history_bits_of_meshlet);
+}
+
+// The rules that the GPU applies, and the first that cannot act.
+Status pack_rules(const Frustum& frustum, const Rules& rules, PackedRules& packed);
 
 } // namespace frusta::vulkan::detail

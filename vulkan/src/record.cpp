@@ -1,4 +1,8 @@
-// Records the passes, and the barriers between them.
+// Records the passes over the objects, and the barriers between them:
+//
+//     test -> refine -> scan -> write or group
+//                    -> number the meshlets -> scan -> test them -> scan -> write
+#include "commands.hpp"
 #include "state.hpp"
 
 #include <algorithm>
@@ -8,124 +12,203 @@ namespace {
 
 using namespace detail;
 
-constexpr VkPipelineStageFlags compute = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
-constexpr VkPipelineStageFlags transfer = VK_PIPELINE_STAGE_TRANSFER_BIT;
-
-bool has_only_layers(const Rules& rules) {
-    return !rules.exact && !(rules.min_distance > 0) && !(rules.max_distance < infinity) && !(rules.min_pixels > 0) &&
-           rules.lod.thresholds.empty() && rules.occlusion == nullptr && !rules.wholly_inside;
+bool is_supported(const Rules& rules, const Options& options) {
+    return !rules.exact && !rules.wholly_inside && rules.occlusion == nullptr &&
+           (rules.lod.thresholds.empty() || options.levels != 0);
 }
 
 class Recorder {
 public:
     Recorder(const Bindings& bindings, VkCommandBuffer commands, std::uint32_t objects)
-        : b_(bindings), p_(*bindings.pipelines), commands_(commands),
-          objects_(objects), constants_{.arrays = bindings.arrays, .tiles = divide_up(objects, tile_size)} {}
+        : b_(bindings), p_(*bindings.pipelines), commands_{p_.vk, commands, p_.layout}, objects_(objects),
+          constants_(bindings.constants) {
+        constants_.tiles = divide_up(objects, tile_size);
+    }
 
-    void cull(Views views) {
-        constants_.views = static_cast<std::uint32_t>(views.size());
-        upload(views);
-        const std::uint32_t chunks = divide_up(objects_, b_.chunk_size);
+    Status cull(Views views, std::uint32_t pass) {
+        const auto count = static_cast<std::uint32_t>(pass >= second_pass ? 1 : views.size());
+        constants_.views = count;
+        constants_.pass = pass;
+        constants_.first_list = pass >= second_pass ? p_.options.views : 0;
+        const Status status = upload(views);
 
-        use(p_.test);
-        for (std::uint32_t chunk = 0; chunk < chunks; ++chunk) {
-            use_chunk(chunk);
-            dispatch(divide_up(constants_.objects, tile_size));
-            await_compute();
+        for_chunks(p_.test);
+        if (has_rules_ || pass != only_pass) for_chunks(p_.refine);
+        if (p_.options.meshlets) {
+            for (std::uint32_t view = 0; view < count; ++view) cull_meshlets(view);
+        } else if (pass != history_pass) {
+            scan();
+            p_.options.entries == Entries::instances ? group() : for_chunks_and_lists(p_.write);
         }
-
-        use(p_.scan);
-        use_chunk(0);
-        dispatch(constants_.views);
-
-        use(p_.write);
-        for (std::uint32_t chunk = 0; chunk < chunks; ++chunk) {
-            await_compute();
-            use_chunk(chunk);
-            for (constants_.view = 0; constants_.view < constants_.views; ++constants_.view) {
-                if (b_.list_capacities[constants_.view] == 0) continue;
-                use_set(1, b_.lists[constants_.view]);
-                dispatch(divide_up(constants_.objects, tile_size));
-            }
-        }
+        return status;
     }
 
     void fit(std::uint32_t first_cluster, std::uint32_t end_cluster) {
         const std::uint32_t in_chunk = b_.chunk_size / cluster_size;
-        use(p_.fit);
+        commands_.use(p_.fit);
         for (std::uint32_t cluster = first_cluster; cluster < end_cluster;) {
             constants_.first_cluster = cluster % in_chunk;
             const std::uint32_t groups = std::min(
                 {end_cluster - cluster, in_chunk - constants_.first_cluster, p_.limits.maxComputeWorkGroupCount[0]});
-            await_compute();
+            commands_.await_compute();
             use_chunk(cluster / in_chunk);
-            dispatch(groups);
+            commands_.dispatch(constants_, groups);
             cluster += groups;
         }
     }
 
 private:
-    void upload(Views views) {
+    Status upload(Views views) {
         // The last cull may still be using the scratch buffer.
-        barrier(compute | transfer, VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT, transfer,
-                VK_ACCESS_TRANSFER_WRITE_BIT);
+        commands_.before_transfer();
+        if (constants_.pass == first_pass || constants_.pass == history_pass) start_history();
+        Status first_error = Status::ok;
         // One at a time, since all of them would fill a small stack.
-        for (std::size_t view = 0; view < views.size(); ++view) {
-            const Rules* rules = views.rules(view);
-            PackedView packed = pack(views.frustum(view), rules != nullptr ? rules->layers : all_layers);
-            packed.user = b_.list_capacities[view];
-            p_.vk.CmdUpdateBuffer(commands_, b_.views.buffer, b_.views.offset + view * sizeof packed, sizeof packed,
-                                  &packed);
+        for (std::uint32_t view = 0; view < constants_.views; ++view) {
+            const Rules rules = views.rules(view) != nullptr ? *views.rules(view) : Rules();
+            PackedView packed = pack(views.frustum(view), rules.layers);
+            packed.user = b_.list_capacities[constants_.first_list + view];
+            commands_.write(b_.scratch, view * sizeof packed, packed);
+
+            PackedRules packed_rules;
+            const Status status = pack_rules(views.frustum(view), rules, packed_rules);
+            first_error = first_error == Status::ok ? status : first_error;
+            has_rules_ |= packed_rules.eye_count + packed_rules.threshold_count != 0;
+            commands_.write(b_.scratch, view_bytes + view * sizeof packed_rules, packed_rules);
         }
-        barrier(compute | transfer, VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT, compute,
-                VK_ACCESS_UNIFORM_READ_BIT | VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT);
+        commands_.after_transfer();
+        return first_error;
     }
 
-    void barrier(VkPipelineStageFlags from, VkAccessFlags written, VkPipelineStageFlags to, VkAccessFlags used) const {
-        const VkMemoryBarrier memory = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, written, used};
-        p_.vk.CmdPipelineBarrier(commands_, from, to, 0, 1, &memory, 0, nullptr, 0, nullptr);
-    }
-
-    void await_compute() const {
-        barrier(compute, VK_ACCESS_SHADER_WRITE_BIT, compute, VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT);
-    }
-
-    void use(VkPipeline pipeline) const { p_.vk.CmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline); }
-
-    void use_set(std::uint32_t index, VkDescriptorSet set) const {
-        p_.vk.CmdBindDescriptorSets(commands_, VK_PIPELINE_BIND_POINT_COMPUTE, p_.layout, index, 1, &set, 0, nullptr);
+    // This frame's half becomes the last frame's.
+    void start_history() const {
+        const auto& [buffer, offset, size] = b_.history;
+        if (size == 0) return;
+        const VkBufferCopy half = {offset, offset + size / 2, size / 2};
+        p_.vk.CmdCopyBuffer(commands_.buffer, buffer, buffer, 1, &half);
+        commands_.before_transfer();
+        p_.vk.CmdFillBuffer(commands_.buffer, buffer, offset, size / 2, 0);
     }
 
     void use_chunk(std::uint32_t chunk) {
         const std::uint32_t first = chunk * b_.chunk_size;
         constants_.first_tile = first / tile_size;
         constants_.objects = std::min(objects_ - first, b_.chunk_size);
-        use_set(0, b_.chunks[chunk]);
+        commands_.use_set(0, b_.chunks[chunk]);
     }
 
-    void dispatch(std::uint32_t groups) const {
-        p_.vk.CmdPushConstants(commands_, p_.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof constants_, &constants_);
-        p_.vk.CmdDispatch(commands_, groups, 1, 1);
+    void for_chunks(VkPipeline pipeline) {
+        commands_.use(pipeline);
+        for (std::uint32_t chunk = 0; chunk < divide_up(objects_, b_.chunk_size); ++chunk) {
+            use_chunk(chunk);
+            commands_.dispatch(constants_, divide_up(constants_.objects, tile_size));
+            commands_.await_compute();
+        }
+    }
+
+    void scan() {
+        commands_.use(p_.scan);
+        use_chunk(0);
+        commands_.dispatch(constants_, constants_.views);
+    }
+
+    void use_view(std::uint32_t view) {
+        constants_.view = view;
+        constants_.first_word = view * words_for_tiles(objects_);
+    }
+
+    // Lists do not wait for each other.
+    void for_lists(std::uint32_t first_view, std::uint32_t end_view, std::uint32_t groups) {
+        commands_.await_compute();
+        for (std::uint32_t view = first_view; view < end_view; ++view) {
+            VkDescriptorSet list = b_.lists[constants_.first_list + view];
+            if (list == VK_NULL_HANDLE) continue;
+            if (!p_.options.meshlets) use_view(view);
+            commands_.use_set(1, list);
+            commands_.dispatch(constants_, groups);
+        }
+    }
+
+    void for_chunks_and_lists(VkPipeline pipeline) {
+        commands_.use(pipeline);
+        for (std::uint32_t chunk = 0; chunk < divide_up(objects_, b_.chunk_size); ++chunk) {
+            use_chunk(chunk);
+            for_lists(0, constants_.views, divide_up(constants_.objects, tile_size));
+        }
+    }
+
+    void group() {
+        commands_.use(p_.group);
+        for (const std::uint32_t step : {clearing, counting, summing, placing}) {
+            constants_.step = step;
+            if (step == clearing || step == summing) {
+                for_lists(0, constants_.views, 1);
+            } else {
+                for_chunks_and_lists(p_.group);
+            }
+        }
+    }
+
+    // There is one chunk. The meshlets' tiles are scanned and written as the objects' would be.
+    void cull_meshlets(std::uint32_t view) {
+        commands_.await_compute();
+        use_view(view);
+        constants_.views = 1;
+        constants_.tiles = divide_up(objects_, tile_size);
+        constants_.first_sum = constants_.first_word + constants_.tiles * columns;
+        constants_.step = numbering;
+        for_chunks(p_.meshlets);
+        scan();
+
+        commands_.await_compute();
+        constants_.first_word = p_.options.views * words_for_tiles(b_.capacity);
+        constants_.tiles = divide_up(constants_.meshlet_capacity, tile_size);
+        constants_.step = testing;
+        commands_.use(p_.meshlets);
+        commands_.dispatch(constants_, constants_.tiles);
+        commands_.await_compute();
+        if (constants_.pass == history_pass) return;
+        scan();
+        commands_.use(p_.write);
+        for_lists(view, view + 1, constants_.tiles);
     }
 
     const Bindings& b_;
     const Pipelines& p_;
-    VkCommandBuffer commands_;
+    Commands commands_;
     std::uint32_t objects_;
     Dispatch constants_;
+    bool has_rules_ = false;
 };
 
 } // namespace
 
-Status Batch::record_cull(VkCommandBuffer commands, Views views, std::uint32_t objects) const {
+Status Batch::record(VkCommandBuffer commands, Views views, std::uint32_t objects, std::uint32_t pass) const {
     if (!valid()) return status();
+    const Options& options = bindings_->pipelines->options;
+    if (pass != only_pass && !options.occlusion) return Status::bad_options;
     if (objects > bindings_->capacity) return Status::too_many_objects;
-    if (views.size() == 0 || views.size() > bindings_->pipelines->options.views) return Status::wrong_view_count;
+    if (views.size() == 0 || views.size() > options.views) return Status::wrong_view_count;
     for (std::size_t view = 0; view < views.size(); ++view) {
-        if (views.rules(view) != nullptr && !has_only_layers(*views.rules(view))) return Status::unsupported_rule;
+        if (views.rules(view) != nullptr && !is_supported(*views.rules(view), options)) return Status::unsupported_rule;
     }
-    Recorder(*bindings_, commands, objects).cull(views);
-    return Status::ok;
+    return Recorder(*bindings_, commands, objects).cull(views, pass);
+}
+
+Status Batch::record_cull(VkCommandBuffer commands, Views views, std::uint32_t objects) const {
+    return record(commands, views, objects, only_pass);
+}
+
+Status Batch::record_first_pass(VkCommandBuffer commands, Views views, std::uint32_t objects) const {
+    return record(commands, views, objects, first_pass);
+}
+
+Status Batch::record_second_pass(VkCommandBuffer commands, Views views, std::uint32_t objects) const {
+    return record(commands, views, objects, second_pass);
+}
+
+Status Batch::record_history(VkCommandBuffer commands, Views views, std::uint32_t objects) const {
+    return record(commands, views, objects, history_pass);
 }
 
 Status Batch::record_fit(VkCommandBuffer commands, std::uint32_t objects, std::uint32_t first_changed,

@@ -4,6 +4,7 @@
 
 #include "frusta/cull.hpp"
 #include "frusta/matrix.hpp"
+#include "frusta/meshlets.hpp"
 #include "frusta/shapes.hpp"
 #include "frusta/view.hpp"
 
@@ -21,7 +22,7 @@ namespace frusta::vulkan {
 enum class Status {
     ok,
     missing_handle,     ///< A handle of the Device is null, or the object was never made or was moved from.
-    unsupported_device, ///< It lacks Vulkan 1.1, subgroup arithmetic in compute, or eight storage buffers.
+    unsupported_device, ///< It lacks Vulkan 1.1, subgroup arithmetic in compute, or 15 storage buffers.
     out_of_memory,      ///< On the host or the device.
     vulkan_error,       ///< Any other failure of a Vulkan call.
     wrong_view_count,   ///< No views, or more than max_views, Options::views or the device's uniform range allow.
@@ -31,7 +32,15 @@ enum class Status {
     misaligned_buffer,  ///< An offset or a stride is not a multiple of what it must be.
     buffer_too_small,   ///< For Buffers::capacity objects.
     range_too_large,    ///< One list, the scratch or 4,096 strides are longer than maxStorageBufferRange.
-    unsupported_rule,   ///< Of a view's rules, the GPU applies only `layers`.
+    unsupported_rule,   ///< `exact`, `wholly_inside`, a CPU's `occlusion`, or `lod` without Options::levels.
+    bad_options,        ///< They do not go together, or lack what the call needs.
+    bad_image,          ///< Its size, format or samples are none that a depth image has.
+    bad_camera,         ///< Its matrix or viewport is not finite, or its comparison is neither less nor greater.
+    // After these four, the commands are recorded, and the rule that cannot act keeps everything at the finest level.
+    no_viewport_height,
+    no_eye,
+    too_many_thresholds, ///< Those past max_levels - 1 are ignored.
+    not_finite,
 };
 
 /// A short English phrase, in static storage.
@@ -56,9 +65,12 @@ enum class Shape {
 };
 
 enum class Entries {
-    indices, ///< A uint32_t for each object that is kept.
-    draws,   ///< A VkDrawIndexedIndirectCommand of one instance, whose firstInstance is the object's index.
+    indices,   ///< A uint32_t for each object that is kept. With meshlets, two: the object's index and the meshlet's.
+    draws,     ///< A VkDrawIndexedIndirectCommand of one instance, whose firstInstance is the object's index.
+    instances, ///< The indices in groups, and in Buffers::draws an instanced draw for each mesh and level.
 };
+
+inline constexpr std::uint32_t max_levels = 17;
 
 struct Options {
     Shape shape = Shape::sphere;
@@ -66,33 +78,31 @@ struct Options {
     bool layers = false;                       ///< Each object has a mask. Otherwise it is in every layer.
     bool clusters = false;                     ///< Judges whole clusters first, without reading their objects' bounds.
     Entries entries = Entries::indices;
-    std::uint32_t views = 1; ///< The most that one cull takes.
+    std::uint32_t views = 1;  ///< The most that one cull takes.
+    std::uint32_t levels = 0; ///< The levels of detail that each mesh has, if views choose any.
+    bool occlusion = false;   ///< For two passes. The second has a list of its own, after those of the views.
+    bool meshlets = false;    ///< Lists the meshlets that are kept of those objects. Not with Entries::instances.
 
+    std::uint32_t lists() const { return views + (occlusion ? 1 : 0); }
     bool operator==(const Options&) const = default;
 };
 
-/// What to draw for one object.
-struct Mesh {
-    std::uint32_t index_count;
-    std::uint32_t first_index;
-    std::int32_t vertex_offset;
-};
+namespace glsl {
+using uint = std::uint32_t;
+using vec4 = std::array<float, 4>;
+using uvec4 = std::array<uint, 4>;
+#include "frusta/glsl/view.glsl"
+} // namespace glsl
 
-/// One view's result. The list was too small if the two differ, and then holds the lowest indices.
-struct Count {
-    std::uint32_t written; ///< The count for vkCmdDrawIndexedIndirectCount.
-    std::uint32_t visible;
-};
+/// <frusta/glsl/view.glsl> has their members.
+using Mesh = glsl::FrustaMesh;
+using MeshletRange = glsl::FrustaMeshletRange;
+using Count = glsl::FrustaCount;
+using Cluster = glsl::FrustaCluster; ///< Batch::record_fit() writes these.
+using PackedView = glsl::FrustaView;
+using PackedRules = glsl::FrustaRules;
 
 inline constexpr std::uint32_t cluster_size = 128;
-
-/// A box in the world around `cluster_size` consecutive objects. Batch::record_fit() writes these.
-struct Cluster {
-    Vec3 min;
-    std::uint32_t has_empty_box; ///< Not 0 if a member is Box::empty(), which bars accepting the cluster unread.
-    Vec3 max;
-    std::uint32_t unused;
-};
 
 /// Bytes of a buffer that has the storage usage. `size` is a number, never VK_WHOLE_SIZE.
 struct Range {
@@ -108,29 +118,53 @@ struct Array {
     std::optional<std::uint32_t> stride = {};
 };
 
+/// The meshlets of all the meshes.
+struct MeshletBuffers {
+    std::uint32_t count = 0;
+    Array bounds = {}; ///< MeshletBounds, as meshoptimizer makes them. Multiples of 16.
+    Array meshes = {}; ///< With Entries::draws: a Mesh for each meshlet. Multiples of 4.
+    /// The most that the objects kept by one view have in all. Any more count as visible, and are not written.
+    std::uint32_t capacity = 0;
+};
+
 /// The offset of each Range is a multiple of minStorageBufferOffsetAlignment. Those of the arrays need not be.
 struct Buffers {
     std::uint32_t capacity = 0; ///< The most objects that one cull takes.
     Array bounds = {};          ///< Offset and stride are multiples of 16 for spheres, and of 8 for boxes.
     Array matrices = {};        ///< With Options::matrices. Multiples of 16.
     Array layers = {};          ///< With Options::layers: uint32_t masks. Multiples of 4.
-    Array meshes = {};          ///< With Entries::draws: Mesh. Multiples of 4.
-    Range clusters = {};        ///< With Options::clusters: cluster_bytes() long.
+    /// With draws or instances, a Mesh for each level, and with meshlets a MeshletRange for each. Multiples of 4.
+    Array meshes = {};
+    Range clusters = {}; ///< With Options::clusters: cluster_bytes() long.
     /// scratch_bytes() long, at a multiple of 256. It needs the uniform and transfer destination usages too.
     Range scratch = {};
-    Range counts = {};                 ///< A Count for each of Options::views.
-    std::span<const Range> lists = {}; ///< One for each of Options::views, of any size. An empty one only counts.
+    Range counts = {}; ///< A Count for each list.
+    /// Options::lists() of them, of any size. An empty one only counts. With instances, each has room for the capacity.
+    std::span<const Range> lists = {};
+
+    /// Unless it is 0, `meshes` is a table this long, and each object has an index into it. Instances need that.
+    std::uint32_t mesh_count = 0;
+    Array mesh_indices = {};           ///< uint32_t. Multiples of 4.
+    Array levels = {};                 ///< With Options::levels: a uint32_t that the culls keep. Multiples of 4.
+    std::span<const Range> draws = {}; ///< With instances, for each list: a draw for each level of each mesh.
+    Range history = {};                ///< With occlusion: history_bytes() long, with both transfer usages too.
+    Range pyramid = {};                ///< With occlusion: the memory of a Pyramid.
+    MeshletBuffers meshlets = {};      ///< With Options::meshlets.
 };
 
-VkDeviceSize scratch_bytes(std::uint32_t capacity, std::uint32_t views = 1);
+VkDeviceSize scratch_bytes(std::uint32_t capacity, std::uint32_t views = 1, std::uint32_t meshlet_capacity = 0);
+VkDeviceSize history_bytes(std::uint32_t capacity, std::uint32_t meshlet_capacity = 0);
 VkDeviceSize cluster_bytes(std::uint32_t capacity);
+VkDeviceSize pyramid_bytes(VkExtent2D size);
 
 namespace detail {
 struct Pipelines;
 struct Bindings;
+struct PyramidBindings;
 struct Destroy {
     void operator()(Pipelines* pipelines) const;
     void operator()(Bindings* bindings) const;
+    void operator()(PyramidBindings* bindings) const;
 };
 } // namespace detail
 
@@ -146,6 +180,7 @@ public:
 
 private:
     friend class Batch;
+    friend class Pyramid;
 
     Options options_;
     std::unique_ptr<detail::Pipelines, detail::Destroy> pipelines_;
@@ -153,7 +188,8 @@ private:
 };
 
 /// The descriptor sets for one set of buffers. It must not outlive its culler, and both must outlive the commands.
-/// Recording allocates nothing, changes the command buffer's compute state, and records nothing after an error.
+/// Recording allocates nothing, changes the command buffer's compute state, and records nothing after an error
+/// other than a rule that cannot act.
 class Batch {
 public:
     Batch() = default;
@@ -166,26 +202,66 @@ public:
     /// render pass. The planes are copied into the commands.
     [[nodiscard]] Status record_cull(VkCommandBuffer commands, Views views, std::uint32_t objects) const;
 
+    /// The same, but the first view gets only what it saw in the last frame. Draw that, and build the pyramid.
+    [[nodiscard]] Status record_first_pass(VkCommandBuffer commands, Views views, std::uint32_t objects) const;
+    /// Then fills the last list with the rest of what may show. It takes the same arguments, and the inputs must not
+    /// have changed.
+    [[nodiscard]] Status record_second_pass(VkCommandBuffer commands, Views views, std::uint32_t objects) const;
+    /// Optional, after a frame in which much turned up, such as the first: build the pyramid again from the finished
+    /// depth, and record this. The next frame then starts with only what could be seen. It changes no list.
+    [[nodiscard]] Status record_history(VkCommandBuffer commands, Views views, std::uint32_t objects) const;
+
     /// Fits the clusters of the first `objects`: all of them, or those that hold a range of changed objects.
     /// Record it before the first cull, and after objects move or are added.
     [[nodiscard]] Status record_fit(VkCommandBuffer commands, std::uint32_t objects, std::uint32_t first_changed = 0,
                                     std::uint32_t changed = max_objects) const;
 
 private:
+    Status record(VkCommandBuffer commands, Views views, std::uint32_t objects, std::uint32_t pass) const;
+
     std::unique_ptr<detail::Bindings, detail::Destroy> bindings_;
     Status status_ = Status::ok;
 };
 
-/// FrustaView of <frusta/glsl/view.glsl>, for shaders of your own.
-struct PackedView {
-    std::array<std::array<float, 4>, Frustum::max_planes> planes;
-    std::uint32_t plane_count;
-    float slack;
-    std::uint32_t layers;
-    std::uint32_t user;
-    Sphere range;
+/// A 2D view of the depth aspect of an image that has the sampled usage.
+struct DepthImage {
+    VkImageView view = VK_NULL_HANDLE;
+    VkImageLayout layout = VK_IMAGE_LAYOUT_UNDEFINED; ///< While the pyramid is built.
+    VkFormat format = VK_FORMAT_UNDEFINED;            ///< A depth format, or R32_SFLOAT.
+    VkExtent2D size = {};                             ///< Up to 65,536 each way.
+    VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT;
 };
 
+/// How the objects are drawn into it.
+struct DepthCamera {
+    Matrix view_projection = {};               ///< From the space that the bounds are in.
+    VkCompareOp compare = VK_COMPARE_OP_NEVER; ///< The pipeline's: less or greater, with or without equal.
+    std::optional<VkViewport> viewport = {};   ///< By default the whole image, with depths from 0 to 1.
+    /// In pixels: that of the widest line or point. With only triangles, 0 also drops what falls between samples.
+    float line_width = 1;
+};
+
+/// Builds a depth pyramid in the caller's memory, for any number of batches and shaders. It needs a culler with
+/// occlusion, and lives as a Batch does.
+class Pyramid {
+public:
+    Pyramid() = default;
+    /// The memory is pyramid_bytes() long, and needs the transfer destination usage too.
+    Pyramid(const Culler& culler, const DepthImage& depth, const Range& memory);
+
+    bool valid() const { return status() == Status::ok; }
+    Status status() const { return status_ == Status::ok && !bindings_ ? Status::missing_handle : status_; }
+
+    /// It goes outside a render pass. After `bad_camera`, it has recorded a pyramid that hides nothing.
+    [[nodiscard]] Status record_build(VkCommandBuffer commands, const DepthCamera& camera) const;
+
+private:
+    std::unique_ptr<detail::PyramidBindings, detail::Destroy> bindings_;
+    Status status_ = Status::ok;
+};
+
+/// For shaders of your own.
 PackedView pack(const Frustum& frustum, std::uint32_t layers = all_layers);
+PackedRules pack_rules(const Frustum& frustum, const Rules& rules = {});
 
 } // namespace frusta::vulkan

@@ -6,6 +6,7 @@
 //
 // They keep whatever is visible on the weakest arithmetic that Vulkan allows: a result may round either way, a
 // denormal may become 0, and NaN and infinity mean nothing. So those two are found by their bits, and no sum overflows.
+// Even loading a float may lose them, so load bounds as integers, for frusta_sphere(), frusta_box() and frusta_matrix().
 #ifndef FRUSTA_CULL_GLSL
 #define FRUSTA_CULL_GLSL
 
@@ -21,26 +22,29 @@ const float frusta_rounding = 1.0f / 1048576.0f;
 const float frusta_underflow = 1e-36f;
 const float frusta_largest = 3.402823466e38f;
 const uint frusta_infinity_bits = 0x7f800000u;
+const uint frusta_largest_bits = frusta_infinity_bits - 1u;
 const uint frusta_sign_bit = 0x80000000u;
 // A loop of fixed length unrolls, and a camera has this many planes.
 const uint frusta_usual_planes = 6u;
 
 // Sizes order as their bits do, with NaN above infinity.
-uvec3 frusta_sizes(vec3 v) { return floatBitsToUint(v) & ~frusta_sign_bit; }
-
-uint frusta_size(vec3 v) {
-    uvec3 sizes = frusta_sizes(v);
+uint frusta_size(uvec3 bits) {
+    uvec3 sizes = bits & ~frusta_sign_bit;
     return max(sizes.x, max(sizes.y, sizes.z));
 }
+
+uint frusta_size(vec3 v) { return frusta_size(floatBitsToUint(v)); }
 
 uint frusta_size(vec4 sphere) { return max(frusta_size(vec3(sphere)), frusta_size(vec3(sphere.w))); }
 
 uint frusta_size(FrustaBox box) { return max(frusta_size(box.low), frusta_size(box.high)); }
 
-// Turns infinity into the largest float.
-vec3 frusta_finite(vec3 v) {
-    return uintBitsToFloat((floatBitsToUint(v) & frusta_sign_bit) | min(frusta_sizes(v), frusta_infinity_bits - 1u));
+// Turns infinity and NaN into the largest float.
+vec4 frusta_finite(uvec4 bits) {
+    return uintBitsToFloat((bits & frusta_sign_bit) | min(bits & ~frusta_sign_bit, frusta_largest_bits));
 }
+
+vec3 frusta_finite(uvec3 bits) { return vec3(frusta_finite(uvec4(bits, 0u))); }
 
 float frusta_sum(vec3 a, vec3 b, float offset) { return fma(a.z, b.z, fma(a.y, b.y, fma(a.x, b.x, offset))); }
 
@@ -52,20 +56,41 @@ float frusta_share(float share, vec3 v) {
 
 FrustaBox frusta_whole_world() { return FrustaBox(vec3(-frusta_largest), vec3(frusta_largest)); }
 
-vec4 frusta_endless_sphere() { return uintBitsToFloat(uvec4(frusta_infinity_bits)); }
+// Every test keeps it.
+vec4 frusta_endless_sphere() { return vec4(0.0f, 0.0f, 0.0f, frusta_largest); }
 
-// Box::empty().
-bool frusta_is_empty(FrustaBox box) {
-    return floatBitsToUint(box.low) == uvec3(frusta_infinity_bits) &&
-           floatBitsToUint(box.high) == uvec3(frusta_infinity_bits | frusta_sign_bit);
+// A finite sphere. One infinite coordinate tells which way it lies, and anything else that is not finite is doubt.
+vec4 frusta_sphere(uvec4 bits) {
+    uvec4 sizes = bits & ~frusta_sign_bit;
+    if (max(frusta_size(uvec3(bits)), sizes.w) < frusta_infinity_bits) return uintBitsToFloat(bits);
+    uvec3 endless = uvec3(equal(uvec3(sizes), uvec3(frusta_infinity_bits)));
+    if (frusta_size(uvec3(bits)) > frusta_infinity_bits || sizes.w >= frusta_infinity_bits ||
+        endless.x + endless.y + endless.z > 1u)
+        return frusta_endless_sphere();
+    return frusta_finite(bits);
 }
 
-// A finite box with its corners in order. A NaN gives the whole world.
-FrustaBox frusta_tidy(FrustaBox box) {
-    uint size = frusta_size(box);
+// Box::empty().
+bool frusta_is_empty(uvec3 low, uvec3 high) {
+    return low == uvec3(frusta_infinity_bits) && high == uvec3(frusta_infinity_bits | frusta_sign_bit);
+}
+
+bool frusta_is_empty(FrustaBox box) { return frusta_is_empty(floatBitsToUint(box.low), floatBitsToUint(box.high)); }
+
+// A finite box with its corners in order. A NaN gives the whole world, and so does an empty box.
+FrustaBox frusta_box(uvec3 low, uvec3 high) {
+    uint size = max(frusta_size(low), frusta_size(high));
     if (size > frusta_infinity_bits) return frusta_whole_world();
-    if (size == frusta_infinity_bits) box = FrustaBox(frusta_finite(box.low), frusta_finite(box.high));
-    return FrustaBox(min(box.low, box.high), max(box.low, box.high));
+    vec3 a = size == frusta_infinity_bits ? frusta_finite(low) : uintBitsToFloat(low);
+    vec3 b = size == frusta_infinity_bits ? frusta_finite(high) : uintBitsToFloat(high);
+    return FrustaBox(min(a, b), max(a, b));
+}
+
+FrustaBox frusta_tidy(FrustaBox box) { return frusta_box(floatBitsToUint(box.low), floatBitsToUint(box.high)); }
+
+// Finite columns. With an entry that was not, every transformed bound is kept.
+mat4 frusta_matrix(uvec4 a, uvec4 b, uvec4 c, uvec4 d) {
+    return mat4(frusta_finite(a), frusta_finite(b), frusta_finite(c), frusta_finite(d));
 }
 
 // Given a plain `i < plane_count`, Mesa 22's lavapipe compiles the shader again at each dispatch.
@@ -92,15 +117,11 @@ vec3 frusta_half_of_lamp(uint view) { return 0.5f * vec3(frusta_views[view].rang
 
 // False only if the sphere is surely out of view.
 bool frusta_intersects(uint view, vec4 sphere) {
-    vec3 center = vec3(sphere);
-    if (frusta_size(sphere) >= frusta_infinity_bits) {
-        // One infinite coordinate tells which way the sphere lies. Anything else is doubt.
-        uvec3 endless = uvec3(equal(frusta_sizes(center), uvec3(frusta_infinity_bits)));
-        if (frusta_size(center) > frusta_infinity_bits || frusta_size(vec3(sphere.w)) >= frusta_infinity_bits ||
-            endless.x + endless.y + endless.z > 1u)
-            return true;
-        center = frusta_finite(center);
+    if (frusta_size(sphere) >= frusta_largest_bits) {
+        sphere = frusta_sphere(floatBitsToUint(sphere));
+        if (frusta_size(vec3(sphere.w)) == frusta_largest_bits) return true;
     }
+    vec3 center = vec3(sphere);
     float slack = 0.5f * (frusta_views[view].slack + frusta_rounding);
     precise float reach = (0.5f + 2.0f * slack) * abs(sphere.w) + frusta_share(slack, center);
 
@@ -226,7 +247,7 @@ float frusta_projective_growth(uint local_size, mat4 world) {
 // The same under any matrix. If the last row is far from 0, 0, 0, 1, the result is always kept.
 vec4 frusta_transformed(vec4 sphere, mat4 world) {
     vec4 moved = frusta_transformed(sphere, mat4x3(world));
-    if (frusta_is_affine(world) || frusta_size(moved) >= frusta_infinity_bits) return moved;
+    if (frusta_is_affine(world) || frusta_size(moved) >= frusta_largest_bits) return moved;
     float growth = frusta_projective_growth(frusta_size(sphere), world);
     if (growth >= 0.5f) return frusta_endless_sphere();
     precise float radius = (1.0f + growth) * moved.w + frusta_share(growth, vec3(moved));

@@ -1,0 +1,3 @@
+#version 450
+#define MULTISAMPLED
+#include "pyramid.glsl"
