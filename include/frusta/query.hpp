@@ -34,9 +34,9 @@ struct Hit {
 /// and returns the distance to the object itself, or infinity if the ray misses it.
 class RayTest {
 public:
-    template <class Callable>
-    requires std::is_invocable_r_v<float, Callable&, Hit> &&
-        (!std::is_same_v<std::decay_t<Callable>, RayTest>)RayTest(Callable&& callable)
+    template <class Callable, class = std::enable_if_t<std::is_invocable_r_v<float, Callable&, Hit> &&
+                                                       !std::is_same_v<std::decay_t<Callable>, RayTest>>>
+    RayTest(Callable&& callable)
         : callable_(const_cast<std::remove_cvref_t<Callable>*>(std::addressof(callable))),
           call_([](void* self, Hit bound) {
               return static_cast<float>((*static_cast<std::remove_reference_t<Callable>*>(self))(bound));

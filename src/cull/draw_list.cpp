@@ -51,7 +51,7 @@ void DrawList::clear() {
 void DrawList::reserve(std::size_t results) {
     if (results <= (columns_ != nullptr ? columns_->capacity : 0)) return;
     constexpr std::size_t header = (sizeof(DrawColumns) + line - 1) / line * line;
-    constexpr std::size_t bytes_for_each = 2 * (4 + 4 + 1 + 1) + 2 * sizeof(SortItem) + sizeof(DrawRange);
+    constexpr std::size_t bytes_for_each = std::size_t{2} * (4 + 4 + 1 + 1) + 2 * sizeof(SortItem) + sizeof(DrawRange);
     // No resource can give the most that this comes to.
     const std::size_t length =
         (std::min(results, SIZE_MAX / 2 / bytes_for_each) + list_padding + line - 1) / line * line;

@@ -29,7 +29,8 @@ Curve curve_through(const BlockArray& movers) {
     std::array<std::array<float, most_samples>, 3> centers = {};
     std::size_t count = 0;
     for (std::uint32_t i = 0; i < most_samples; ++i) {
-        const std::size_t at = std::uint64_t{i * 0x9e3779b1} * movers.count >> 32;
+        const std::uint32_t scattered = i * 0x9e3779b1;
+        const std::size_t at = std::uint64_t{scattered} * movers.count >> 32;
         const Key key = key_of(&movers.blocks[at / block_size]->values[at % block_size * floats_in(movers.spheres)],
                                movers.spheres, 0);
         for (std::size_t axis = 0; axis < 3; ++axis) centers[axis][count] = key.center[axis];

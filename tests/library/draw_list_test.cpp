@@ -15,7 +15,7 @@ struct Draw {
     float distance;
     std::uint8_t level, faces;
 
-    friend auto operator<=>(const Draw&, const Draw&) = default;
+    friend bool operator==(const Draw&, const Draw&) = default;
 };
 
 std::vector<Draw> draws_of(const DrawList& list) {

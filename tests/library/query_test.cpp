@@ -221,9 +221,9 @@ TEST(Raycast, OffersBoundsFromNearToFarUntilNoneCanBeNearer) {
 
 TEST(Raycast, OffersEveryBoundOfALongRowOrAPile) {
     for (const float step : {0.0F, 1.0F}) {
-        std::vector<Box> boxes;
-        for (int i = 0; i < 3000; ++i)
-            boxes.push_back(moved_by({{5, -1, -1}, {6, 1, 1}}, {step * static_cast<float>(i), 0, 0}));
+        std::vector<Box> boxes(3000);
+        for (std::size_t i = 0; i < boxes.size(); ++i)
+            boxes[i] = moved_by({{5, -1, -1}, {6, 1, 1}}, {step * static_cast<float>(i), 0, 0});
         Indices offered;
         EXPECT_FALSE(resting_scene(boxes).raycast({{}, {1, 0, 0}}, [&](Hit bound) {
             offered.push_back(bound.id);
