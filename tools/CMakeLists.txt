@@ -1,16 +1,17 @@
-find_package(PkgConfig QUIET)
-foreach(package CLI11 draco fmt glm meshoptimizer nlohmann_json simdjson uriparser)
-  find_package(${package} CONFIG QUIET)
+include(${PROJECT_SOURCE_DIR}/cmake/ToolLibraries.cmake)
+foreach(package CLI11 draco fmt glm simdjson uriparser)
+  find_package(${package} CONFIG QUIET GLOBAL)
 endforeach()
-if(PKG_CONFIG_FOUND)
-  pkg_check_modules(modp QUIET IMPORTED_TARGET stringencoders)
-endif()
-frusta_needs("the command-line tool" CLI11_FOUND draco_FOUND fmt_FOUND glm_FOUND meshoptimizer_FOUND
-  nlohmann_json_FOUND simdjson_FOUND uriparser_FOUND modp_FOUND)
+find_package(OpenSSL QUIET GLOBAL COMPONENTS Crypto) # for base64
+frusta_needs("the command-line tool" CLI11_FOUND draco_FOUND fmt_FOUND glm_FOUND OPENSSL_FOUND simdjson_FOUND
+  uriparser_FOUND)
+frusta_find_meshoptimizer()
+frusta_needs("the command-line tool" meshoptimizer_FOUND)
 
 add_library(frusta_model STATIC
   model/culler.cpp
   model/generated.cpp
+  model/mesh.cpp
   model/model.cpp
   model/text.cpp
   model/viewpoint.cpp
@@ -18,35 +19,47 @@ add_library(frusta_model STATIC
 frusta_target_defaults(frusta_model)
 target_link_libraries(frusta_model PUBLIC frusta_worlds fmt::fmt glm::glm)
 
-# Apart from the reader, so that its fuzzer does not spend its time exploring a JSON parser.
-add_library(frusta_json_syntax STATIC gltf/syntax.cpp)
-frusta_target_defaults(frusta_json_syntax)
-target_link_libraries(frusta_json_syntax PRIVATE frusta_model nlohmann_json::nlohmann_json)
-
 add_library(frusta_gltf STATIC
+  gltf/animator.cpp
   gltf/buffers.cpp
+  gltf/cameras.cpp
+  gltf/channels.cpp
   gltf/document.cpp
   gltf/draco.cpp
   gltf/files.cpp
+  gltf/hierarchy.cpp
   gltf/material.cpp
   gltf/meshes.cpp
+  gltf/objects.cpp
+  gltf/other_formats.cpp
   gltf/placement.cpp
+  gltf/poser.cpp
   gltf/reader.cpp
   gltf/storage.cpp
+  gltf/syntax.cpp
+  gltf/track.cpp
+  gltf/vertices.cpp
 )
 frusta_target_defaults(frusta_gltf)
 target_link_libraries(frusta_gltf PUBLIC frusta_model
-  PRIVATE frusta_json_syntax draco::draco meshoptimizer::meshoptimizer PkgConfig::modp simdjson::simdjson
-    uriparser::uriparser)
+  PRIVATE draco::draco meshoptimizer::meshoptimizer OpenSSL::Crypto simdjson::simdjson uriparser::uriparser)
 
 add_library(frusta_commands STATIC
   cli/camera.cpp
   cli/cull.cpp
   cli/gpu.cpp
+  cli/info.cpp
+  cli/json_text.cpp
+  cli/names.cpp
   cli/options.cpp
+  cli/path.cpp
+  cli/poses.cpp
+  cli/spelling.cpp
+  cli/subject.cpp
+  cli/table.cpp
 )
 frusta_target_defaults(frusta_commands)
-target_link_libraries(frusta_commands PUBLIC frusta_gltf PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(frusta_commands PUBLIC frusta_gltf PRIVATE CLI11::CLI11 simdjson::simdjson)
 set_source_files_properties(cli/options.cpp PROPERTIES
   COMPILE_DEFINITIONS FRUSTA_VERSION_TEXT="${PROJECT_VERSION}"
   COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>) # CLI11 takes long to optimise, and runs once
@@ -58,7 +71,7 @@ endif()
 
 add_subdirectory(draw)
 if(TARGET frusta_draw)
-  target_sources(frusta_commands PRIVATE cli/render.cpp cli/verify.cpp cli/view.cpp)
+  target_sources(frusta_commands PRIVATE cli/render.cpp cli/report.cpp cli/verify.cpp cli/view.cpp)
   target_link_libraries(frusta_commands PUBLIC frusta_draw)
   target_compile_definitions(frusta_commands PUBLIC FRUSTA_DRAWS)
 endif()

@@ -3,7 +3,7 @@
 #include "peers.hpp"
 #include "worlds/cloud.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

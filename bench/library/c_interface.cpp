@@ -2,7 +2,7 @@
 #include "harness.hpp"
 #include "worlds/cloud.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <frusta/frusta.h>
 
 #include <numeric>

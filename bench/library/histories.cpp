@@ -5,7 +5,7 @@
 #include "worlds/cloud.hpp"
 #include "worlds/random.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

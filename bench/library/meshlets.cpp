@@ -4,7 +4,7 @@
 #include "harness.hpp"
 #include "peers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -3,7 +3,7 @@
 #include "worlds/city.hpp"
 #include "worlds/random.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the library and its tests with each named preset, and runs them.
+# Builds each named preset, and runs its tests.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
@@ -28,10 +28,22 @@ get_emscripten() {
     micromamba create --yes --quiet --prefix "$PWD/build/emscripten" --channel conda-forge emscripten=3.1.58
 }
 
+get_current() {
+    [[ ! -x build/conda/bin/clang++ ]] || return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "The current compilers and libraries come from conda-forge, which needs micromamba." >&2
+        exit 1
+    fi
+    micromamba create --yes --quiet --prefix "$PWD/build/conda" --channel conda-forge gcc gxx clangxx pkg-config \
+        cli11 draco epoxy fmt glfw glm gtest imgui libegl-devel libgl-devel libhwy libpng meshoptimizer openssl \
+        simdjson uriparser
+}
+
 for preset; do
     configure=(cmake)
     case $preset in
     aarch64 | windows) get_highway ;;
+    current*) get_current ;;
     wasm)
         get_highway
         get_emscripten
@@ -40,6 +52,6 @@ for preset; do
     esac
     "${configure[@]}" --preset "$preset" --log-level=WARNING >/dev/null
     cmake --build "build/$preset" --parallel "$(nproc)"
-    ctest --test-dir "build/$preset" --label-regex library --parallel "$(nproc)" --output-on-failure --no-tests=error
+    ctest --test-dir "build/$preset" --label-regex 'library|tool' --parallel "$(nproc)" --output-on-failure --no-tests=error
 done
 echo "Passed: $*"

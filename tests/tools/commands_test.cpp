@@ -3,6 +3,7 @@
 #include "tools/cli/commands.hpp"
 #include "tools/model/generated.hpp"
 #include "worlds/city.hpp"
+#include "worlds/random.hpp"
 
 #ifdef FRUSTA_DRAWS
 #include "tools/draw/headless.hpp"
@@ -13,19 +14,9 @@
 #include <frusta/cull.hpp>
 
 #include <cstdlib>
-#include <sstream>
 
 namespace frusta::tools {
 namespace {
-
-Options options_of(const std::string& line) {
-    std::vector<std::string> words = {"frusta"};
-    std::istringstream stream(line);
-    for (std::string word; stream >> word;) words.push_back(word);
-    std::vector<const char*> argv(words.size());
-    std::ranges::transform(words, argv.begin(), [](const std::string& word) { return word.c_str(); });
-    return parse_options(static_cast<int>(argv.size()), argv.data()).value_or(Options());
-}
 
 Viewpoint camera_of(const Model& model, const std::string& flags) {
     return choose_camera(model, options_of("cull " + flags).camera).viewpoint;
@@ -41,30 +32,8 @@ std::size_t kept_with(const Model& model, const std::string& flags) {
     return kept_by(model, camera_of(model, flags)).size();
 }
 
-Model sample(const std::string& name) {
-    const std::vector<samples::Good> all = samples::good();
-    return read_text(all.at(std::ranges::find(all, name, &samples::Good::name) - all.begin()).file);
-}
-
 Model far_from_zero() {
     return read_text(samples::Asset().embedded(samples::triangle_nodes(R"({"mesh":0,"translation":[0,0,1e9]})")));
-}
-
-struct Outcome {
-    int status;
-    std::string output;
-};
-
-template <class Command>
-Outcome run(Command command, const Model& model, const std::string& line) {
-    const Options options = options_of(line);
-    char* text = nullptr;
-    std::size_t size = 0;
-    std::FILE* const out = open_memstream(&text, &size);
-    const int status = command({"test", model, choose_camera(model, options.camera)}, options, out);
-    std::fclose(out);
-    const std::unique_ptr<char, void (*)(void*)> owner(text, std::free);
-    return {status, {text, size}};
 }
 
 TEST(City, HasTheObjectsAskedForAndShowsATenth) {
@@ -154,7 +123,7 @@ TEST(CullCommand, PrintsCountsAndBothTimings) {
     const std::string flags = " --eye 20,-1,5 --target 20,-1,0";
     const std::string text = run(run_cull, sample("instances"), "cull --list" + flags).output;
     for (const char* part :
-         {"Objects    1 of 2 kept, 1 saved (50.0%)", "Triangles  1 of 2", "\nArray ", "\nScene ", "instance 1)"}) {
+         {"Objects    1 of 2 kept, 1 culled (50.0%)", "Triangles  1 of 2", "\nArray ", "\nScene ", "instance 1)"}) {
         EXPECT_TRUE(contains(text, part));
     }
     const std::string json = run(run_cull, sample("instances"), "cull --json" + flags).output;
@@ -292,6 +261,68 @@ TEST(VerifyCommand, PassesOnEverySampleAndOnATourOfTheCity) {
     EXPECT_TRUE(contains(outcome.output, "in 41 views"));
 }
 
+TEST(VerifyCommand, DoesNotPassWithoutAPixel) {
+    const Outcome outcome = run(run_verify, sample("embedded"), "verify --eye 0,0,5 --target 0,0,9");
+    EXPECT_TRUE(outcome.output.starts_with("Nothing to compare")) << outcome.output;
+}
+
+TEST(VerifyCommand, ToursASceneWithAStrayNode) {
+    const Model model = read_text(samples::Asset().embedded(samples::triangle_nodes(
+        R"({"mesh":0,"children":[1,2]},{"mesh":0,"translation":[1,0,1]},{"mesh":0,"translation":[1e9,0,0]})")));
+    EXPECT_LT(model.bulk().radius(), 2);
+    EXPECT_TRUE(contains(run(run_verify, model, "verify --height 60 --tour 10").output, "Passed"));
+}
+
+TEST(VerifyCommand, RunsThroughAClip) {
+    const Outcome outcome = run(run_verify, sample("animated"), "verify --occlusion --height 60 --play --fps 5");
+    EXPECT_TRUE(contains(outcome.output, "Passed"));
+    EXPECT_TRUE(contains(outcome.output, "in 11 views. Objects: 8 of 11 kept"));
+}
+
+TEST(Renderer, DrawsNoLineInFrontOfItsEnds) {
+    worlds::Random random(1);
+    std::vector<float> ends;
+    for (int line = 0; line < 500; ++line) { // each nearly points at the eye
+        const glm::vec3 near(random.uniform(-2, 2), random.uniform(-2, 2), -6);
+        ends.insert(ends.end(), {near.x, near.y, near.z, 9 * near.x + 0.4F, 9 * near.y + 0.3F, 9 * near.z});
+    }
+    const Model model = read_text(samples::Asset()
+                                      .accessor(samples::bytes(ends), "VEC3", 5126, ends.size() / 3)
+                                      .embedded(samples::mesh_and_nodes(R"("attributes":{"POSITION":2},"mode":1)")));
+    const HeadlessContext context;
+    Renderer renderer(model, Renderer::Use::stills);
+    const std::vector<float> depths =
+        renderer.opaque_depths(camera_of(model, from_origin + " --near 3"), renderer.all_objects(), 160, 90);
+    EXPECT_NEAR(std::ranges::max(depths), 0.5, 1e-4);
+}
+
+TEST(Renderer, DrawsEachCopyInItsOwnPose) {
+    const std::string json = run(run_report, sample("morph"), "report --json --eye 4,4,12 --target 0,0,0").output;
+    EXPECT_TRUE(contains(json, R"("objects_without_pixels":0,)"));
+}
+
+TEST(ReportCommand, RanksWhatIsKept) {
+    const Model model = behind_a_quad("");
+    const std::string json = run(run_report, model, "report --json --height 10 --aspect 1" + from_origin).output;
+    const std::string place = R"("primitive":0,"instance":0,)";
+    EXPECT_TRUE(contains(json, R"("by_pixels":[{"object":0,"name":"","node":1,)" + place +
+                                   R"("triangles":2,"pixels":100,"triangles_per_pixel":0.02}])"));
+    EXPECT_TRUE(contains(json, R"("drew_nothing":[{"object":1,"name":"","node":2,)" + place +
+                                   R"("triangles":1,"pixels":0,"triangles_per_pixel":null}])"));
+    EXPECT_TRUE(contains(run(run_report, model, "report --occlusion" + from_origin).output, "No pixel   0 objects"));
+}
+
+TEST(Overhead, CutsAwayWhatIsOverTheCamera) {
+    Model model = city_model(2);
+    model.boxes = {{{-9, -1, -9}, {9, 0, 9}}, {{-9, 3, -9}, {9, 4, 9}}};
+    model.measure();
+    const auto seen_from_above = [&](double height) {
+        return kept_by(model, overhead_of(model, {.eye = {0, height, 0}}, 1)).size();
+    };
+    EXPECT_EQ(seen_from_above(1.7), 1U);
+    EXPECT_EQ(seen_from_above(5), 2U);
+}
+
 TEST(VerifyCommand, CatchesABoundShrunkOnPurpose) {
     // The camera sees the right-hand tip of the triangle only.
     const std::string line = "verify --eye 1.2,0,1 --target 1.2,0,0 --aspect 1";
@@ -396,7 +427,8 @@ TEST(Renderer, DrawsTheSameStillInFewCalls) {
 TEST(RenderCommand, DrawsObjectsWithoutVerticesAsBoxes) {
     // The camera sees only the corner of the triangle's box that the triangle leaves empty.
     const auto draws_nothing = [](const char* name) {
-        return contains(run(run_verify, sample(name), "verify --eye 1,1,0.2 --target 1,1,0").output, "of the 0 pixels");
+        return contains(run(run_verify, sample(name), "verify --eye 1,1,0.2 --target 1,1,0").output,
+                        "no pixel was drawn");
     };
     EXPECT_TRUE(draws_nothing("embedded"));
     EXPECT_FALSE(draws_nothing("missing_buffer"));

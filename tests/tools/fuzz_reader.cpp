@@ -20,7 +20,8 @@ void check(const Model& model) {
         const Object& object = model.objects[i];
         require(object.mesh < model.meshes.size() && object.node < model.node_names.size(),
                 "an object has no mesh or node");
-        const std::vector<glm::vec3>& positions = model.meshes[object.mesh].positions;
+        std::vector<glm::vec3> positions = model.meshes[object.mesh].positions;
+        if (object.pose != no_pose) deform(model.meshes[object.mesh], model.poses[object.pose], positions);
         if (positions.empty()) continue;
         const glm::dvec3 drawn = model.transforms[i] * glm::vec4(positions[i % positions.size()], 1);
         const Extent box = extent_of(model.boxes[i]);
@@ -36,7 +37,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     std::copy_n(data, size, file.data());
     try {
         // With no folder it opens no file, and with little to spare each input is quick.
-        check(gltf::read(file, {.spare_bytes = 1 << 16, .spare_reads = 1 << 10}));
+        Model model = gltf::read(file, {.animations = true, .spare_bytes = 1 << 16, .spare_reads = 1 << 10});
+        check(model);
+        for (std::size_t clip = 0; clip < model.clips.size(); ++clip) {
+            model.animate(model, clip, model.clips[clip].seconds / 3);
+            check(model);
+        }
     } catch (const Error&) {
     }
     return 0;

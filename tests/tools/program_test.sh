@@ -21,7 +21,7 @@ refuses() {
 
 for file in "$samples"/broken/*; do refuses "$file" cull "$file"; done
 refuses "name a command"
-refuses "cul" cul
+refuses "did you mean cull?" cul
 refuses 'no\nfile.glb: No such file' cull $'no\nfile.glb'
 refuses "a folder" cull .
 refuses "--fov" cull --fov wide
@@ -31,6 +31,7 @@ for objects in 10 10000; do # less than the output buffer holds, and more
     grep -qx 'frusta: standard output: No space left on device' err || fail "a full disk: $(cat err)"
 done
 "$frusta" --help | grep -q verify || fail "--help"
+"$frusta" help path | grep -q -- --poses || fail "help path"
 "$frusta" cull --help | grep -q -- --eye || fail "cull --help"
 
 triangle=$samples/good/glb.glb
@@ -42,6 +43,7 @@ if grep -E 'file=.*(lib(E?GL|OpenGL|vulkan_)|_dri\.so)' libraries; then fail "cu
 [[ -n $draws ]] || exit 0
 
 "$frusta" verify "$triangle" | grep -q '^Passed' || fail "verify"
+GALLIUM_DRIVER=softpipe "$frusta" verify "$triangle" | grep -q '^Passed' || fail "a driver without OpenGL 4.5"
 "$frusta" render "$triangle" -o "a picture.PNG" --height 200 >out
 [[ $(head -c 4 "a picture.PNG" | tail -c 3) == PNG ]] || fail "render wrote no PNG"
 cp "a picture.PNG" before

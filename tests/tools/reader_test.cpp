@@ -2,7 +2,8 @@
 #include "tests/tools/support.hpp"
 #include "worlds/random.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <meshoptimizer.h>
 
 namespace frusta::tools {
 namespace {
@@ -59,10 +60,61 @@ TEST(Reader, FindsExternalBuffersHoweverTheyAreSpelled) {
     for (const char* uri :
          {"../data/T%C3%BCr%20a+b%20100%25.bin", "../data/Tür a+b 100%.bin", R"(..\\data\\Tür a+b 100%.bin)"}) {
         const Model model =
-            gltf::read_file(folder.write("my scenes/A.GLTF", asset.json(samples::mesh_and_nodes(), uri)));
+            gltf::read_file(folder.write("my scenes/A.GLTF", asset.json(samples::mesh_and_nodes(), uri)),
+                            {.folders = {{}, {std::filesystem::canonical(folder.path)}}});
         EXPECT_TRUE(model.notes.empty()) << uri;
         EXPECT_EQ(model.meshes.at(0).positions.size(), 3U) << uri;
     }
+}
+
+TEST(Reader, ReadsBuffersOnlyFromBeneathTheAllowedFolders) {
+    const ScratchFolder folder;
+    const std::string outside = folder.write("scenes 2/a.bin", Asset().binary());
+    folder.write("scenes/data/a.bin", Asset().binary());
+    std::filesystem::create_symlink(outside, folder.path / "scenes/link.bin");
+    const auto notes_with = [&](const std::string& uri) {
+        return gltf::read_file(folder.write("scenes/a.gltf", Asset().json(samples::mesh_and_nodes(), uri))).notes;
+    };
+    EXPECT_TRUE(notes_with("../scenes/data/a.bin").empty());
+    for (const char* uri : {"../scenes 2/a.bin", "%2e%2e/scenes 2/a.bin", outside.c_str(), "link.bin", "../none.bin"})
+        EXPECT_TRUE(contains(notes_with(uri).at(0), "--allow-folder"));
+}
+
+TEST(Reader, NamesOtherFormatsWithACommand) {
+    const ScratchFolder folder;
+    for (const auto& row : std::vector<std::array<std::string, 3>>{{"a.OBJ", "# a cube\nv 0 0 0", "Wavefront OBJ"},
+                                                                   {"a.glb", "Kaydara FBX Binary", "FBX"},
+                                                                   {"a", "ply\r\nformat", "PLY"},
+                                                                   {"a.stl", std::string(84, 0), "STL"},
+                                                                   {"a.usdz", "PK", "USD"}}) {
+        const std::string error = error_of([&] { gltf::read_file(folder.write(row[0], row[1])); });
+        EXPECT_TRUE(contains(error, "this is " + row[2]));
+        EXPECT_TRUE(contains(error, "convert it with: "));
+    }
+    EXPECT_EQ(gltf::read_file(folder.write("a.obj", Asset().glb(samples::mesh_and_nodes()))).objects.size(), 1U);
+}
+
+TEST(Reader, ReadsTheNewMeshoptStreamOrNamesTheVersionThatDoes) {
+    const std::vector<float> positions = {0, 0, 0, 4, 0, 0, 0, 2, 1};
+    std::vector<unsigned char> stream(1024);
+    if (MESHOPTIMIZER_VERSION >= 230) meshopt_encodeVertexVersion(1);
+    stream.resize(meshopt_encodeVertexBuffer(stream.data(), stream.size(), positions.data(), 3, 12));
+    stream[0] = 0xa1;
+    const std::string file = Asset()
+                                 .compressed_view(samples::bytes(stream), 3, 12, R"("mode":"ATTRIBUTES")")
+                                 .accessor(R"("bufferView":2,"type":"VEC3","componentType":5126,"count":3)")
+                                 .glb(samples::mesh_and_nodes(R"("attributes":{"POSITION":2})"));
+    if (MESHOPTIMIZER_VERSION >= 230) return expect_box(read_text(file), 0, {{0, 0, 0}, {4, 2, 1}});
+    EXPECT_TRUE(contains(error_of([&] { read_text(file); }), "needs meshoptimizer 0.23"));
+}
+
+TEST(Reader, MendsNamesAndFallsBackOnTheMeshs) {
+    EXPECT_EQ(sample("half_a_surrogate_pair").name(0), "\U0001FA91 \uFFFD \\ud83e");
+    EXPECT_EQ(sample("name_in_latin_1").name(0), "T?r");
+    EXPECT_EQ(read_text(Asset().embedded(
+                            R"("meshes":[{"name":"Chair","primitives":[{"attributes":{}}]}],"nodes":[{"mesh":0}])"))
+                  .name(0),
+              "Chair");
 }
 
 TEST(Reader, RefusesAnExternalBufferThatIsShortOrNoFile) {

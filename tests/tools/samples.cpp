@@ -3,9 +3,12 @@
 #include <draco/compression/encode.h>
 #include <draco/mesh/triangle_soup_mesh_builder.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <meshoptimizer.h>
-#include <modp_b64.h>
+#include <openssl/evp.h>
 
+#include <bit>
+#include <cmath>
 #include <stdexcept>
 
 namespace frusta::tools::samples {
@@ -129,7 +132,7 @@ std::string meshopt_file(bool as_triangles, std::size_t cut = 0) {
     using EncodeIndices = std::size_t (*)(unsigned char*, std::size_t, const unsigned*, std::size_t);
     const std::vector<unsigned> indices = {0, 1, 2};
     std::vector<float> filtered = {0, 0, 0, 4, 0, 0, 0, 2, 1};
-    meshopt_encodeFilterExp(filtered.data(), 3, 12, 16, std::vector(filtered).data());
+    for (float& value : filtered) value = std::bit_cast<float>(static_cast<std::uint32_t>(value)); // exponents of 0
     return Asset()
         .compressed_view(meshopt_stream(meshopt_encodeVertexBuffer, filtered.data(), 3U, 12U).substr(cut), 3, 12,
                          R"("mode":"ATTRIBUTES","filter":"EXPONENTIAL")")
@@ -140,6 +143,46 @@ std::string meshopt_file(bool as_triangles, std::size_t cut = 0) {
         .accessor(R"("bufferView":2,"type":"VEC3","componentType":5126,"count":3)")
         .accessor(R"("bufferView":3,"type":"SCALAR","componentType":5123,"count":3)")
         .glb(mesh_and_nodes(R"("attributes":{"POSITION":2},"indices":3)"));
+}
+
+std::string with_khr_meshopt(std::string file) {
+    for (int view = 0; view < 2; ++view) file = replaced(file, "EXT_meshopt", "KHR_meshopt");
+    return file;
+}
+
+std::string with_weights(const std::vector<float>& weights) {
+    return Asset()
+        .accessor(std::string(12, 0), "VEC4", u8, 3)
+        .accessor(floats(weights), "VEC4", f32, 3)
+        .embedded(mesh_and_nodes(R"("attributes":{"POSITION":0,"JOINTS_0":2,"WEIGHTS_0":3})",
+                                 R"({"mesh":0,"skin":0,"children":[1]},{"translation":[100,0,0]})") +
+                  R"(,"skins":[{"joints":[1]}])");
+}
+
+// A quarter turn about Z takes its long axis to Y.
+std::string splat() {
+    return Asset()
+        .accessor(floats({6, 0, 0}), "VEC3", f32, 1)
+        .accessor(floats({3, 1, 2}), "VEC3", f32, 1)
+        .accessor(floats({0, 0, 0.70710678F, 0.70710678F}), "VEC4", f32, 1)
+        .embedded(mesh_and_nodes(R"("mode":0,"attributes":{"POSITION":2,"KHR_gaussian_splatting:SCALE":3,)"
+                                 R"("KHR_gaussian_splatting:ROTATION":4},"extensions":{"KHR_gaussian_splatting":{}})"));
+}
+
+// In two seconds the triangle comes from behind camera 0 into its view, and camera 1 turns to face the other way.
+std::string animated() {
+    return Asset()
+        .accessor(floats({0, 2}), "SCALAR", f32, 2)
+        .accessor(floats({0, 0, 5, 0, 0, -15}), "VEC3", f32, 2)
+        .accessor(floats({0, 0, 0, 1, 0, 1, 0, 0}), "VEC4", f32, 2)
+        .embedded(
+            triangle_nodes(R"({"children":[1,2,3]},{"mesh":0,"translation":[0,0,5]},{"camera":0,"name":"Hall"},)"
+                           R"({"camera":0,"name":"Turning"})") +
+            R"(,"cameras":[{"name":"Lens","type":"perspective","perspective":{"yfov":1,"znear":0.1}}],"animations":[)"
+            R"({"name":"Walk","samplers":[{"input":2,"output":3}],)"
+            R"("channels":[{"sampler":0,"target":{"node":1,"path":"translation"}}]},)"
+            R"({"name":"Turn","samplers":[{"input":2,"output":4}],)"
+            R"("channels":[{"sampler":0,"target":{"node":3,"path":"rotation"}}]}])");
 }
 
 Asset quantized_data() {
@@ -194,7 +237,10 @@ std::string Asset::json(std::string_view members, std::string_view uri) const {
 }
 
 std::string Asset::embedded(std::string_view members) const {
-    return json(members, "data:application/gltf-buffer;base64," + modp::b64_encode(binary_));
+    std::vector<unsigned char> digits(2 * binary_.size());
+    digits.resize(EVP_EncodeBlock(digits.data(), reinterpret_cast<const unsigned char*>(binary_.data()),
+                                  static_cast<int>(binary_.size())));
+    return json(members, "data:application/gltf-buffer;base64," + bytes(digits));
 }
 
 std::string Asset::glb(std::string_view members) const {
@@ -260,6 +306,13 @@ std::vector<Good> good() {
         {"triangles", in_mode(4), {unit}, 2},
         {"triangle_strip", in_mode(5), {unit}, 4},
         {"triangle_fan", in_mode(6), {unit}, 4},
+        {"restarted_strip",
+         Asset()
+             .accessor(bytes<std::uint8_t>({0, 1, 2, 255, 255, 2, 1, 0, 1}), "SCALAR", u8, 9)
+             .embedded(mesh_and_nodes(R"("attributes":{"POSITION":0},"indices":2,"mode":5)")),
+         {unit},
+         3},
+        {"broken_material", with_members(R"("materials":[{"pbrMetallicRoughness":[]}])"), {unit}, 1},
         {"first_scene", two_scenes, {unit}, 1},
         {"default_scene", replaced(two_scenes, R"("scenes")", R"("scene":1,"scenes")"), {unit_at(5, 0, 0)}, 1},
         {"no_scene", changed(R"("scenes":[{"nodes":[0]}],)", ""), {}, 0, "no scene"},
@@ -294,6 +347,40 @@ std::vector<Good> good() {
                           R"({"type":"perspective","perspective":{"yfov":1,"znear":0.5}}])"),
          {unit},
          1},
+        {"animated", animated(), {unit_at(0, 0, 5)}, 1},
+        {"broken_animation", with_members(R"("animations":[{"channels":[{"sampler":7}]}])"), {unit}, 1},
+        {"broken_camera", with_members(R"("cameras":[{"type":"perspective"}])"), {unit}, 1},
+        {"root_with_a_parent_outside", with_nodes(R"({"mesh":0},{"children":[0],"translation":[5,0,0]})"), {unit}, 1},
+        {"root_with_a_parent_inside",
+         replaced(with_nodes(R"({"children":[1],"translation":[5,0,0]},{"mesh":0})"), R"("nodes":[0])",
+                  R"("nodes":[0,1])"),
+         {unit_at(5, 0, 0), unit},
+         2},
+        {"last_row_of_a_matrix",
+         with_nodes(R"({"mesh":0,"matrix":[1,0,0,0,0,1,0,0,0,0,1,1,2,0,0,0]})"),
+         {unit_at(2, 0, 0)},
+         1},
+        {"no_vertices", with_positions(Asset().accessor("", "VEC3", f32, 0)), {Box::empty()}, 0},
+        {"zero_weights", with_weights(std::vector<float>(12)), {unit_at(100, 0, 0)}, 1},
+        {"weights_of_other_sums", with_weights({2, 0, 0, 0, .5, 0, 0, 0, 1, 1, 1, 0}), {unit_at(100, 0, 0)}, 1},
+        {"center",
+         with_members(R"("extensionsRequired":["CESIUM_RTC"],"extensions":{"CESIUM_RTC":{"center":[6378137,0,0]}})"),
+         {unit_at(6378137, 0, 0)},
+         1},
+        {"splat", splat(), {{{3, -9, -6}, {9, 9, 6}}}, 0},
+        {"hidden_branch",
+         with_nodes(
+             R"({"mesh":0,"children":[1]},{"children":[2],"extensions":{"KHR_node_visibility":{"visible":false}}},{"mesh":0})"),
+         {unit},
+         1},
+        {"integer_past_64_bits",
+         with_nodes(
+             R"({"mesh":0,"children":[1],"scale":[1,1,1e-19]},{"mesh":0,"translation":[0,0,-100000000000000000000]})"),
+         {unit, unit_at(0, 0, -10)},
+         2},
+        {"half_a_surrogate_pair", with_nodes(R"({"mesh":0,"name":"\ud83e\ude91 \ud83e \\ud83e"})"), {unit}, 1},
+        {"name_in_latin_1", with_nodes("{\"mesh\":0,\"name\":\"T\xfcr\"}"), {unit}, 1},
+        {"meshopt_khr", with_khr_meshopt(meshopt_file(true)), {compressed}, 1},
         {"awkward_name", with_nodes(R"({"mesh":0,"name":"Tür \"%s\"\n\u001b[31m"})"), {unit}, 1},
         {"missing_buffer", Asset().json(mesh_and_nodes(), "gone.bin"), {unit}, 1, "'gone.bin' is missing"},
         {"remote_buffer", Asset().json(mesh_and_nodes(), "https://example.invalid/a.bin"), {unit}, 1, "is a URL"},
@@ -321,16 +408,16 @@ std::vector<Broken> broken() {
     const std::string zeros = R"("type":"VEC3","componentType":5126,"count":4000000000)";
     return {
         {"empty", "", "empty"},
-        {"not_json", "solid cube", "not glTF"},
+        {"not_json", "a cube", "not glTF"},
         {"other_json", R"({"name":"x"})", "no asset"},
         {"json_cut_short", plain().substr(0, 200), "cut short"},
-        {"nan_in_the_json", "{\r\n \"asset\": {},\r\n \"x\": [1, NaN]\r\n}", "at line 3, column 11"},
-        {"trailing_comma", R"({"nodes":[{},]})", "at line 1, column 14"},
+        {"nan_in_the_json", "{\r\n \"asset\": {},\r\n \"x\": [1, NaN]\r\n}", "near line 3, column 11"},
+        {"trailing_comma", R"({"nodes":[{},]})", "near line 1, column 14"},
         {"number_too_large", R"({"x":1e999})", "parsing a number"},
         {"glb_cut_short", glb.substr(0, glb.size() - 1), "cut short"},
         {"glb_header_cut_short", glb.substr(0, 9), "cut short"},
         {"glb_chunk_too_long", glb.substr(0, 15) + '\x7f' + glb.substr(16), "chunk 0"},
-        {"glb_version_1", "glTF\1" + glb.substr(5), "GLB version 1"},
+        {"glb_version_1", "glTF\1" + glb.substr(5), "npx gltf-pipeline"},
         {"gltf_version_1", changed("2.0", "1.0"), "glTF 1.0"},
         {"buffer_cut_short", changed(R"("byteLength":44)", R"("byteLength":45)"),
          "buffers[0]: its data URI is cut short"},
@@ -354,9 +441,7 @@ std::vector<Broken> broken() {
         {"wrong_type", changed(R"("POSITION":0)", R"("POSITION":1)"), "wrong type for POSITION"},
         {"text_for_a_number", with_nodes(R"({"scale":[1,"2",3]})"), "scale must be an array of numbers"},
         {"unknown_mode", in_mode(7), "mode is 7"},
-        {"perspective_matrix", with_nodes(R"({"matrix":[1,0,0,0,0,1,0,0,0,0,1,1,0,0,0,1]})"), "last row"},
         {"two_parents", with_nodes(R"({"children":[1,2]},{"children":[2]},{})"), "node 2 has two parents"},
-        {"root_with_a_parent", with_nodes(R"({},{"children":[0]})"), "node 0 has two parents"},
         {"cycle", with_nodes(R"({},{"children":[2]},{"children":[1]})"), "cycle"},
         {"own_child", with_nodes(R"({"children":[0]})"), "cycle"},
         {"unequal_instance_counts", instance_data(1).embedded(instance_members()), "SCALE has 1 elements"},

@@ -59,4 +59,19 @@ press space 'embedded.gltf: 1 of 1 kept'
 xdotool key Escape
 wait "$viewer"
 
-"$frusta" view --spheres 500 --measure 2 | grep 'Culling off: 500 objects in 500 draw calls'
+printed=$(mktemp)
+trap 'kill "$viewer" 2>/dev/null || true; rm "$printed"' EXIT
+"$frusta" view "$samples/good/animated.gltf" --time 0 >"$printed" &
+viewer=$!
+window=$(timeout 60 xdotool search --sync --name '^frusta: .*animated')
+xdotool windowfocus --sync "$window"
+expect ': 0 of 1 kept.*animation 0 paused$'
+xdotool key n p
+press t ': 1 of 1 kept.*animation 0 playing$'
+press y 'animation 1 playing$'
+xdotool key Escape
+wait "$viewer"
+grep -x -- '--camera 1 --aspect 1.778 --animation 0 --time 0.000' "$printed"
+
+# That driver has no OpenGL 4.5.
+GALLIUM_DRIVER=softpipe "$frusta" view --spheres 500 --measure 2 | grep 'Culling off: 500 objects in 500 draw calls'

@@ -58,6 +58,8 @@ if(TARGET frusta_cli)
     frusta_vulkan_test(command_with_occlusion 8 frusta_cli cull --gpu --occlusion --objects 20000 --camera 1)
     set_tests_properties(vulkan.command_with_occlusion PROPERTIES PASS_REGULAR_EXPRESSION "Vulkan [^\n]+; it keeps [0-9][0-9][0-9]?\n")
     frusta_vulkan_test(verify_with_occlusion 8 frusta_cli verify --gpu --occlusion --objects 20000 --tour 10)
+    frusta_vulkan_test(verify_animated 8 frusta_cli verify --gpu --occlusion --play --height 60
+      ${PROJECT_BINARY_DIR}/tests/tools/samples/good/animated.gltf)
   endif()
   add_test(NAME vulkan.command_without_a_driver COMMAND frusta_cli cull --gpu --objects 100)
   add_test(NAME vulkan.plain_command_without_a_driver COMMAND frusta_cli cull --objects 100)

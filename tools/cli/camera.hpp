@@ -9,13 +9,14 @@ namespace frusta::tools {
 
 struct ChosenCamera {
     Viewpoint viewpoint;
-    std::string source; ///< Such as "camera 0".
+    std::string source;                    ///< Such as "camera 0".
+    std::optional<std::size_t> index = {}; ///< If it is one of the model's.
 };
 
 /// The result has a valid frustum. Otherwise it throws an Error that names the option or the file's camera.
 ChosenCamera choose_camera(const Model& model, const CameraOptions& options);
 
-/// The options that give this camera again, if it is in perspective.
-std::string as_options(const Viewpoint& viewpoint, const Model& model);
+/// The same for one of the model's, with the options' lens.
+ChosenCamera scene_camera(const Model& model, std::size_t index, const CameraOptions& options);
 
 } // namespace frusta::tools

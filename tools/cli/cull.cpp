@@ -1,5 +1,6 @@
 #include "tools/cli/commands.hpp"
 #include "tools/cli/gpu.hpp"
+#include "tools/cli/json_text.hpp"
 #include "tools/model/culler.hpp"
 #include "tools/model/error.hpp"
 #include "tools/model/text.hpp"
@@ -14,8 +15,7 @@
 #include <frusta/instruction_set.hpp>
 #include <frusta/scene.hpp>
 
-#include <fmt/core.h>
-#include <nlohmann/json.hpp>
+#include <fmt/format.h>
 
 #include <numeric>
 #include <utility>
@@ -45,6 +45,7 @@ struct Report {
     std::size_t triangles = 0, kept_triangles = 0;
     std::optional<Drawing> occlusion;
     std::vector<Method> methods;
+    std::vector<std::pair<std::uint32_t, Verdict>> culled; // with --culled
 };
 
 Method cull_array(const Model& model, ViewRef view, IndexList& kept) {
@@ -103,69 +104,62 @@ Report measure(const Subject& subject, const Options& options) {
     if (options.gpu)
         report.methods.push_back(options.occlusion ? cull_on_gpu_with_occlusion(model, camera)
                                                    : cull_on_gpu(model, camera, {}));
-    for (std::uint32_t i = 0; i < model.objects.size(); ++i) report.triangles += model.triangles(i);
-    for (const std::uint32_t i : report.kept) report.kept_triangles += model.triangles(i);
+    report.triangles = model.all_triangles();
+    report.kept_triangles = model.triangles_in(report.kept);
+    for (std::uint32_t i = 0; options.culled && i < model.objects.size(); ++i) {
+        if (!std::ranges::binary_search(report.kept, i)) report.culled.emplace_back(i, culler.verdict(i));
+    }
     return report;
 }
 
-using Json = nlohmann::ordered_json;
-
-std::string dump(const Json& json) { return json.dump(-1, ' ', true, Json::error_handler_t::replace); }
-
-void print_json(const Subject& subject, const Report& report, bool list, std::FILE* out) {
+void print_json(const Subject& subject, const Report& report, const Options& options, std::FILE* out) {
     const Model& model = subject.model;
-    Json json;
-    json["source"] = subject.name;
-    json["objects"] = model.objects.size();
-    json["visible"] = report.kept.size();
-    json["triangles"] = report.triangles;
-    json["visible_triangles"] = report.kept_triangles;
-    json["instruction_set"] = describe(instruction_set());
-    json["load_seconds"] = subject.load_seconds;
+    JsonText json = JsonText::object({{"source", subject.name},
+                                      {"objects", model.objects.size()},
+                                      {"visible", report.kept.size()},
+                                      {"triangles", report.triangles},
+                                      {"visible_triangles", report.kept_triangles},
+                                      {"instruction_set", describe(instruction_set())},
+                                      {"load_seconds", subject.load_seconds}});
     if (const auto& drawing = report.occlusion) {
-        json["occlusion"] = {{"hidden", drawing->hidden},
-                             {"occluders", drawing->occluders},
-                             {"drawn", drawing->stats.occluders},
-                             {"seconds", drawing->seconds},
-                             {"setup_seconds", drawing->setup_seconds}};
+        json.add("occlusion", JsonText::object({{"hidden", drawing->hidden},
+                                                {"occluders", drawing->occluders},
+                                                {"drawn", drawing->stats.occluders},
+                                                {"seconds", drawing->seconds},
+                                                {"setup_seconds", drawing->setup_seconds}}));
     }
     for (const Method& method : report.methods) {
-        Json& entry = json[method.key];
-        entry["visible"] = method.visible;
-        entry["runs_on"] = method.runs_on;
-        entry["seconds"] = method.seconds;
-        if (method.setup_seconds) entry["setup_seconds"] = *method.setup_seconds;
+        JsonText entry =
+            JsonText::object({{"visible", method.visible}, {"runs_on", method.runs_on}, {"seconds", method.seconds}});
+        if (method.setup_seconds) entry.add("setup_seconds", *method.setup_seconds);
+        json.add(method.key, entry);
     }
-    json["notes"] = model.notes;
-    if (!list) return fmt::print(out, "{}\n", dump(json));
-
-    // The list is written entry by entry: as one value it takes several times the memory of the scene.
-    std::string members = dump(json);
-    members.pop_back();
-    fmt::print(out, R"({},"kept":[)", members);
-    const char* separator = "";
-    for (const std::uint32_t i : report.kept) {
-        const Object& object = model.objects[i];
-        fmt::print(out, R"({}{{"object":{},"name":{},"node":{},"primitive":{},"instance":{}}})",
-                   std::exchange(separator, ","), i, dump(model.name(i)), object.node, object.primitive,
-                   object.instance);
+    json.add("notes", subject.notes());
+    if (options.list) {
+        JsonText kept = JsonText::array();
+        for (const std::uint32_t i : report.kept) kept.add(json_of_object(model, i));
+        json.add("kept", kept);
     }
-    fmt::print(out, "]}}\n");
+    if (options.culled) {
+        JsonText culled = JsonText::array();
+        for (const auto& [i, verdict] : report.culled)
+            culled.add(json_of_object(model, i).add("reason", reason_in_words(verdict)));
+        json.add("culled", culled);
+    }
+    fmt::print(out, "{}\n", json.text());
 }
 
-void print_text(const Subject& subject, const Report& report, bool list, std::FILE* out) {
+void print_text(const Subject& subject, const Report& report, const Options& options, std::FILE* out) {
     const Model& model = subject.model;
-    const auto line = [&](const char* label, const std::string& text) {
-        fmt::print(out, "{:<11}{}\n", label, printable(text));
-    };
+    const auto line = std::bind_front(print_line, out);
     line("Input", fmt::format("{}, ready in {}", subject.name, duration(subject.load_seconds)));
-    for (const std::string& note : model.notes) line("Note", note);
-    line("View", subject.camera.source);
+    for (const std::string& note : subject.notes()) line("Note", note);
+    line("View", subject.view());
     line("Objects", kept_of(report.kept.size(), model.objects.size()));
     line("Triangles", kept_of(report.kept_triangles, report.triangles));
     if (const auto& drawing = report.occlusion) {
-        line("Hidden", fmt::format("{} of the {} objects in the frustum", grouped(drawing->hidden),
-                                   grouped(drawing->hidden + report.kept.size())));
+        line("Occlusion", fmt::format("culled {} of the {} objects in the frustum", grouped(drawing->hidden),
+                                      grouped(drawing->hidden + report.kept.size())));
         line("Occluders",
              fmt::format("{} of {} drawn in {}, after {} to set up", grouped(drawing->stats.occluders),
                          grouped(drawing->occluders), duration(drawing->seconds), duration(drawing->setup_seconds)));
@@ -176,14 +170,16 @@ void print_text(const Subject& subject, const Report& report, bool list, std::FI
         if (method.visible != report.kept.size()) text += fmt::format("; it keeps {}", grouped(method.visible));
         line(method.label, text);
     }
-    if (!list) return;
-    for (const std::uint32_t i : report.kept) line("Kept", model.describe(i));
+    if (options.list) {
+        for (const std::uint32_t i : report.kept) line("Kept", model.describe(i));
+    }
+    for (const auto& [i, verdict] : report.culled) line("Culled", model.describe(i) + ": " + reason_in_words(verdict));
 }
 
 } // namespace
 
-int run_cull(const Subject& subject, const Options& options, std::FILE* out) {
-    (options.json ? print_json : print_text)(subject, measure(subject, options), options.list, out);
+int run_cull(Subject& subject, const Options& options, std::FILE* out) {
+    (options.json ? print_json : print_text)(subject, measure(subject, options), options, out);
     return 0;
 }
 

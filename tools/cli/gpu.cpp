@@ -15,6 +15,7 @@ namespace frusta::tools {
 #ifdef FRUSTA_HAS_VULKAN
 
 struct GpuCuller::State {
+    const Model& shown;
     DrawDepths draw_depths;
     std::uint32_t objects;
     float line_width;
@@ -25,12 +26,19 @@ struct GpuCuller::State {
     std::optional<vulkan::host::Job> job;
 
     State(const Model& model, DrawDepths draw)
-        : draw_depths(std::move(draw)), objects(static_cast<std::uint32_t>(model.boxes.size())),
-          // OpenGL may snap vertices to a sixteenth of a pixel.
-          line_width(model.has_points_or_lines() ? 1.125F : 0.125F),
+        : shown(model), draw_depths(std::move(draw)), objects(static_cast<std::uint32_t>(model.boxes.size())),
+          // OpenGL may snap vertices to a sixteenth of a pixel, and draw a line a pixel from its place.
+          line_width(model.has_points_or_lines() ? 3.125F : 0.125F),
           culler(gpu.handles(), {.shape = vulkan::Shape::box, .occlusion = draw_depths != nullptr}),
           bounds(gpu.upload(model.boxes)) {
         if (!draw_depths) job.emplace(gpu, culler, vulkan::Buffers{.capacity = objects, .bounds = {bounds}});
+    }
+
+    void follow_animation() const {
+        if (shown.moving.empty()) return;
+        const vulkan::host::Buffer moved = gpu.upload(shown.boxes);
+        const VkBufferCopy all = {0, 0, moved.size};
+        gpu.run([&](VkCommandBuffer commands) { vkCmdCopyBuffer(commands, moved.buffer, bounds.buffer, 1, &all); });
     }
 
     // The history carries over, as when a window is resized.
@@ -72,6 +80,7 @@ GpuCuller::GpuCuller(const Model& model, DrawDepths draw_depths) try
 }
 
 GpuCuller::Frame GpuCuller::cull(const Viewpoint& camera, int height, bool is_cut) try {
+    state_->follow_animation();
     if (state_->draw_depths) return state_->cull_in_two_passes(camera, height, is_cut);
     const double milliseconds = state_->job->cull(camera.frustum());
     return {state_->job->visible(), milliseconds / 1000};

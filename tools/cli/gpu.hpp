@@ -10,7 +10,8 @@
 
 namespace frusta::tools {
 
-/// Culls a model's boxes through Vulkan. It throws where there is no device, or no Vulkan in this build.
+/// Culls the boxes of a model, which must outlive it, through Vulkan. It throws where there is no device, or no Vulkan
+/// in this build.
 class GpuCuller {
 public:
     /// Draws the opaque ones of some objects, and returns the depths row by row from the bottom.

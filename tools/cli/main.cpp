@@ -1,7 +1,5 @@
 #include "tools/cli/commands.hpp"
-#include "tools/cli/progress_line.hpp"
-#include "tools/gltf/reader.hpp"
-#include "tools/model/generated.hpp"
+#include "tools/model/error.hpp"
 #include "tools/model/text.hpp"
 
 #include <cerrno>
@@ -10,33 +8,27 @@
 namespace frusta::tools {
 namespace {
 
-Subject load(const Options& options) {
-    const Stopwatch clock;
-    Subject subject;
-    subject.name = options.scene.value_or("generated city");
-    if (options.scene) {
-        if (options.scene->empty()) fail("SCENE is an empty name");
-        ProgressLine progress;
-        subject.model = gltf::read_file(*options.scene, std::ref(progress));
-    } else {
-        const bool interactive = options.command == Options::Command::view;
-        subject.model = city_model(options.city_objects.value_or(interactive ? 100'000 : 1'000'000));
+auto function_of(Options::Command command) {
+    switch (command) {
+    case Options::Command::info: return run_info;
+    case Options::Command::cull: return run_cull;
+    case Options::Command::path: return run_path;
+#ifdef FRUSTA_DRAWS
+    case Options::Command::report: return run_report;
+    case Options::Command::render: return run_render;
+    case Options::Command::verify: return run_verify;
+    case Options::Command::view: return run_view;
+#endif
+    default:
+        fail("this build has only the commands info, cull and path, since epoxy, GLFW, Dear ImGui or libpng was "
+             "missing when it was made");
     }
-    subject.load_seconds = clock.seconds();
-    subject.camera = within([&] { return subject.name; }, [&] { return choose_camera(subject.model, options.camera); });
-    return subject;
 }
 
 int run(const Options& options) {
-    if (options.command == Options::Command::cull) return run_cull(load(options), options, stdout);
-#ifdef FRUSTA_DRAWS
-    const auto command = options.command == Options::Command::render   ? run_render
-                         : options.command == Options::Command::verify ? run_verify
-                                                                       : run_view;
-    return command(load(options), options, stdout);
-#else
-    fail("this build has only the cull command, since OpenGL, GLFW or Dear ImGui was missing when it was made");
-#endif
+    const auto command = function_of(options.command);
+    Subject subject = load_subject(options);
+    return command(subject, options, stdout);
 }
 
 int report(std::string_view problem) {

@@ -2,7 +2,7 @@
 
 #include "tools/model/timing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <unistd.h>

@@ -4,7 +4,7 @@
 #include "tools/model/error.hpp"
 #include "tools/model/text.hpp"
 
-#include <stb_image_write.h>
+#include <png.h>
 
 #include <cerrno>
 #include <cstring>
@@ -36,11 +36,15 @@ void write_png(const fs::path& path, const Picture& picture) {
     std::ofstream file(partial, std::ios::binary);
     std::error_code ignored; // some file systems have no permissions
     if (fs::exists(path)) fs::permissions(partial, fs::status(path).permissions(), ignored);
-    const auto write = [](void* stream, void* bytes, int size) {
-        static_cast<std::ofstream*>(stream)->write(static_cast<const char*>(bytes), size);
-    };
-    const bool encoded =
-        stbi_write_png_to_func(write, &file, picture.width, picture.height, 3, picture.rgb.data(), 0) != 0;
+    png_image image = {};
+    image.version = PNG_IMAGE_VERSION;
+    image.width = picture.width;
+    image.height = picture.height;
+    image.format = PNG_FORMAT_RGB;
+    std::vector<char> bytes(2 * picture.rgb.size()); // more than any picture of ours takes
+    png_alloc_size_t size = bytes.size();
+    const bool encoded = png_image_write_to_memory(&image, bytes.data(), &size, 0, picture.rgb.data(), 0, nullptr) != 0;
+    if (encoded) file.write(bytes.data(), static_cast<std::streamsize>(size));
     file.close();
     if (!encoded || !file || std::rename(partial.c_str(), path.c_str()) != 0) {
         const std::string cause = std::strerror(errno);
@@ -51,7 +55,7 @@ void write_png(const fs::path& path, const Picture& picture) {
 
 } // namespace
 
-int run_render(const Subject& subject, const Options& options, std::FILE* out) {
+int run_render(Subject& subject, const Options& options, std::FILE* out) {
     const auto destination = [&] { return "cannot write " + options.output; };
     const fs::path path = within(destination, [&] { return checked_destination(options.output); });
     const Model& model = subject.model;
@@ -62,7 +66,7 @@ int run_render(const Subject& subject, const Options& options, std::FILE* out) {
     const HeadlessContext context;
     const Picture picture = draw_picture(model, subject.camera.viewpoint, culler, height, options.depth);
     within(destination, [&] { write_png(path, picture); });
-    print_notes(model, out);
+    print_notes(subject.notes(), out);
     fmt::print(out, "Wrote {}. Objects: {}\n", printable(options.output),
                kept_of(culler.kept().size(), model.objects.size()));
     return 0;

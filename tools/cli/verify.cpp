@@ -15,14 +15,14 @@ namespace frusta::tools {
 namespace {
 
 // Stands in or near the scene and looks past a random object, so that the planes cut through geometry.
-Viewpoint tour_camera(const Model& model, worlds::Random& random) {
+Viewpoint tour_camera(const Model& model, const Extent& bulk, worlds::Random& random) {
     const auto offset = [&](double reach) {
         return reach * glm::dvec3{random.uniform(-1, 1), random.uniform(-1, 1), random.uniform(-1, 1)};
     };
-    Extent sight = model.extent;
+    Extent sight = bulk;
     if (!model.boxes.empty()) sight = extent_of(model.boxes[random.below(model.boxes.size())]);
-    if (!sight.finite()) sight = model.extent;
-    const double reach = model.extent.radius() * std::pow(10, random.uniform(-2, 0.3)) + sight.radius();
+    if (!sight.finite()) sight = bulk;
+    const double reach = bulk.radius() * std::pow(10, random.uniform(-2, 0.3)) + sight.radius();
 
     Viewpoint camera;
     camera.eye = sight.center() + offset(reach);
@@ -71,9 +71,22 @@ Comparison compare(Renderer& renderer, ObjectList kept, const Viewpoint& camera,
     return result;
 }
 
+std::string time_as_options(const Subject& subject) {
+    return subject.clip && subject.time ? fmt::format(" --animation {} --time {}", *subject.clip, *subject.time) : "";
+}
+
+std::string outcome_of(const Comparison& total) {
+    if (total.covered_pixels == 0 && total.changed_pixels == 0)
+        return "Nothing to compare (try another camera, or --tour): no pixel was drawn";
+    return fmt::format("{} of the {} pixels drawn",
+                       total.changed_pixels == 0 ? "Passed: culling changed none"
+                                                 : "Failed: culling changed " + grouped(total.changed_pixels),
+                       grouped(total.covered_pixels));
+}
+
 } // namespace
 
-int run_verify(const Subject& subject, const Options& options, std::FILE* out) {
+int run_verify(Subject& subject, const Options& options, std::FILE* out) {
     const Model& model = subject.model;
     const HeadlessContext context;
     Renderer renderer(model, Renderer::Use::stills);
@@ -88,34 +101,38 @@ int run_verify(const Subject& subject, const Options& options, std::FILE* out) {
         culler.cull(camera, height);
         return compare(renderer, culler.kept(), camera, height);
     };
-    print_notes(model, out);
+    print_notes(subject.notes(), out);
 
-    const std::size_t cameras = 1 + options.tour.value_or(0);
+    const bool plays = options.play || options.fps || (options.animation && !options.time);
+    const std::vector<double> times = plays ? subject.frame_times(options) : std::vector<double>(1);
+    const std::size_t views = times.size() + options.tour.value_or(0);
+    const Extent bulk = model.bulk();
     worlds::Random random(options.seed.value_or(1));
     Comparison total;
     std::string losses;
     {
         ProgressLine progress;
-        for (std::size_t i = 0; i < cameras; ++i) {
-            progress("Comparing views", i, cameras);
-            const Viewpoint camera = i == 0 ? subject.camera.viewpoint : tour_camera(model, random);
+        for (std::size_t i = 0; i < views; ++i) {
+            progress("Comparing views", i, views);
+            const bool touring = i >= times.size();
+            if (touring) subject.camera.index.reset();
+            if (plays) subject.pose(touring ? random.uniform(0, times.back()) : times[i], options.camera);
+            const Viewpoint camera = touring ? tour_camera(model, bulk, random) : subject.camera.viewpoint;
             const Comparison one = check(camera);
             total.kept += one.kept;
             total.covered_pixels += one.covered_pixels;
             total.changed_pixels += one.changed_pixels;
             if (one.changed_pixels == 0) continue;
-            losses += i == 0 ? fmt::format("View: {}\n", subject.camera.source)
-                             : fmt::format("View {} of the tour: {}\n", i, as_options(camera, model));
+            losses += touring ? fmt::format("View {} of the tour: {}{}\n", i + 1 - times.size(),
+                                            as_options(camera, model), time_as_options(subject))
+                              : fmt::format("View: {}\n", printable(subject.view()));
             for (const auto& [object, pixels] : one.lost) {
                 losses += fmt::format("  Lost {}: {} pixels\n", printable(model.describe(object)), grouped(pixels));
             }
         }
     }
-    fmt::print(out, "{}{} of the {} pixels drawn, in {} view{}. Objects: {}\n", losses,
-               total.changed_pixels == 0 ? "Passed: culling changed none"
-                                         : "Failed: culling changed " + grouped(total.changed_pixels),
-               grouped(total.covered_pixels), grouped(cameras), cameras == 1 ? "" : "s",
-               kept_of(total.kept, cameras * model.objects.size()));
+    fmt::print(out, "{}{}, in {}. Objects: {}\n", losses, outcome_of(total), counted(views, "view"),
+               kept_of(total.kept, views * model.objects.size()));
     return total.changed_pixels == 0 ? 0 : 1;
 }
 

@@ -2,14 +2,19 @@
 #include "tools/model/text.hpp"
 #include "tools/viewer/viewer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace frusta::tools {
 
-int run_view(const Subject& subject, const Options& options, std::FILE* out) {
-    Viewer viewer(subject.name, subject.model, subject.camera.viewpoint, options.occlusion);
+int run_view(Subject& subject, const Options& options, std::FILE* out) {
+    ViewerState start;
+    start.camera = subject.camera.viewpoint;
+    start.scene_camera = subject.camera.index;
+    start.occlusion = options.occlusion;
+    start.playback = {subject.clip, options.time.value_or(0), !options.time};
+    Viewer viewer(subject.name, subject.model, start);
     if (options.spheres) viewer.show_spheres(*options.spheres);
-    print_notes(subject.model, out);
+    print_notes(subject.model.notes, out);
     if (!options.measure) {
         viewer.run();
         return 0;

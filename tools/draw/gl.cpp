@@ -3,6 +3,7 @@
 #include "tools/model/error.hpp"
 
 #include <array>
+#include <cstdlib>
 
 namespace frusta::tools::gl {
 namespace {
@@ -40,10 +41,12 @@ Name texture(GLenum target) {
     return {name, [](GLuint n) { glDeleteTextures(1, &n); }};
 }
 
-Name program(const char* vertex_source, const char* fragment_source) {
+Name program(const char* vertex_source, const char* fragment_source, const char* geometry_source) {
     Name result(glCreateProgram(), [](GLuint n) { glDeleteProgram(n); });
     for (const auto& [stage, source] :
-         {std::pair(GL_VERTEX_SHADER, vertex_source), std::pair(GL_FRAGMENT_SHADER, fragment_source)}) {
+         {std::pair(GL_VERTEX_SHADER, vertex_source), std::pair(GL_FRAGMENT_SHADER, fragment_source),
+          std::pair(GL_GEOMETRY_SHADER, geometry_source)}) {
+        if (source == nullptr) continue;
         const Name shader(glCreateShader(stage), [](GLuint n) { glDeleteShader(n); });
         glShaderSource(shader, 1, &source, nullptr);
         glCompileShader(shader);
@@ -58,6 +61,12 @@ Name program(const char* vertex_source, const char* fragment_source) {
         fail("the OpenGL driver refused a shader: {}", log.data());
     }
     return result;
+}
+
+void choose_software_driver() {
+    setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+    setenv("GALLIUM_DRIVER", "llvmpipe", 1);
+    setenv("__GLX_VENDOR_LIBRARY_NAME", "mesa", 1);
 }
 
 void check() {

@@ -34,7 +34,10 @@ Name buffer();
 Name vertex_array();
 Name framebuffer();
 Name texture(GLenum target);
-Name program(const char* vertex_source, const char* fragment_source);
+Name program(const char* vertex_source, const char* fragment_source, const char* geometry_source = nullptr);
+
+/// Makes contexts from now on use Mesa's software driver, which has OpenGL 4.5 on any machine.
+void choose_software_driver();
 
 /// Throws an Error if any call since the last check has failed.
 void check();

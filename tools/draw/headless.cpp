@@ -1,5 +1,6 @@
 #include "tools/draw/headless.hpp"
 
+#include "tools/draw/gl.hpp"
 #include "tools/model/error.hpp"
 
 #include <epoxy/egl.h>
@@ -24,10 +25,15 @@ bool make_context(EGLDisplay display) {
 } // namespace
 
 HeadlessContext::HeadlessContext() : display_(nullptr, close_display) {
-    if (epoxy_has_egl() && epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless")) {
-        display_.reset(eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr));
-    }
-    if (!display_ || !make_context(display_.get())) {
+    const auto open = [this] {
+        display_.reset();
+        if (epoxy_has_egl() && epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless"))
+            display_.reset(eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, nullptr));
+        return display_ && make_context(display_.get());
+    };
+    if (open()) return;
+    gl::choose_software_driver();
+    if (!open()) {
         fail("this command needs OpenGL 4.5 through EGL, and no driver offers it; Mesa's works without a GPU "
              "(Debian: libegl-mesa0 and libgl1-mesa-dri)");
     }

@@ -2,8 +2,8 @@
 
 #include "tools/model/error.hpp"
 
-#include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
+#include <imgui_impl_opengl3.h>
 
 #include <array>
 #include <filesystem>
@@ -13,6 +13,7 @@ namespace frusta::tools {
 Overlay::Overlay(float font_pixels) : context_(ImGui::CreateContext(), ImGui::DestroyContext) {
     ImGuiIO& io = ImGui::GetIO();
     io.IniFilename = nullptr;
+    ImGui::GetStyle().ScaleAllSizes(font_pixels / usual_font_pixels);
     static constexpr std::array<ImWchar, 5> latin_greek_cyrillic = {0x20, 0x52f, 0x1e00, 0x206f, 0};
     // An installed tool may run where the font is not, and ImGui then uses its own.
     if (std::filesystem::exists(FRUSTA_FONT)) {

@@ -9,6 +9,9 @@ namespace frusta::tools {
 /// Dear ImGui on the current OpenGL context, for the text of pictures and of the viewer.
 class Overlay {
 public:
+    static constexpr float usual_font_pixels = 16;
+
+    /// Everything else grows with the font.
     explicit Overlay(float font_pixels);
     Overlay(const Overlay&) = delete;
     Overlay& operator=(const Overlay&) = delete;

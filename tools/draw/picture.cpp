@@ -5,7 +5,7 @@
 #include "tools/draw/survey.hpp"
 #include "tools/model/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include <algorithm>
@@ -48,12 +48,12 @@ void write_caption(const gl::Canvas& page, int view_width, int bar_height, const
     const std::size_t kept = survey.kept.size();
     const std::size_t hidden = survey.hidden.size();
     std::vector<std::pair<std::uint32_t, std::string>> keys = {{colors::kept, grouped(kept) + " kept"}};
-    if (hidden != 0) keys.emplace_back(colors::hidden, grouped(hidden) + " hidden");
-    keys.emplace_back(colors::culled, grouped(total - kept - hidden) + (hidden != 0 ? " outside" : " culled"));
+    if (hidden != 0) keys.emplace_back(colors::hidden, grouped(hidden) + " culled by occlusion");
+    keys.emplace_back(colors::culled, grouped(total - kept - hidden) + (hidden != 0 ? " by the frustum" : " culled"));
     float width_of_keys = 0;
     for (const auto& [color, words] : keys) width_of_keys += ImGui::CalcTextSize(words.c_str()).x + 2.1F * font;
 
-    text(fmt::format("The camera draws {} of {} objects", grouped(kept), grouped(total)));
+    text(fmt::format("{} of {} objects kept", grouped(kept), grouped(total)));
     at.x = std::max(at.x,
                     std::min(static_cast<float>(view_width) + font, static_cast<float>(page.width()) - width_of_keys));
     for (const auto& [color, words] : keys) key(color, words);

@@ -4,7 +4,7 @@
 
 #include <frusta/cull.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/matrix.hpp>
 
 #include <algorithm>
@@ -59,17 +59,7 @@ Renderer::Renderer(const Model& model, Use use)
       plain_(object_program(shaders::plain_fragment)), lit_(object_program(shaders::lit_fragment)),
       sky_(gl::program(shaders::sky_vertex, shaders::sky_fragment)) {
     std::iota(all_objects_.begin(), all_objects_.end(), 0U);
-    calls_.reserve(model.objects.size());
-    for (const std::uint32_t i : all_objects_) {
-        using enum Call::Culled;
-        const Material& material = model.objects[i].material;
-        const bool mirrored = glm::determinant(glm::dmat3(model.transforms[i])) < 0;
-        calls_.push_back({model.objects[i].mesh,
-                          material.double_sided ? none
-                          : mirrored            ? anticlockwise
-                                                : clockwise,
-                          material.opacity});
-    }
+    if (model.has_points_or_lines()) lines_ = object_program(shaders::line_fragment, false, shaders::line_geometry);
 
     std::vector<glm::vec3> positions;
     std::vector<std::uint32_t> indices;
@@ -106,13 +96,34 @@ Renderer::Renderer(const Model& model, Use use)
     gl::check();
 }
 
-gl::Name Renderer::object_program(const char* fragment, bool shadows) const {
+gl::Name Renderer::object_program(const char* fragment, bool shadows, const char* geometry) const {
     const std::string source = fmt::format("#version 450 core\nconst bool shadows = {}, see_through = {};{}{}", shadows,
                                            see_through_, shaders::screen_door, fragment);
-    return gl::program(shaders::object_vertex, source.c_str());
+    return gl::program(shaders::object_vertex, source.c_str(), geometry);
 }
 
-void Renderer::set_state(GLuint program, const Call& call) const {
+Renderer::Call Renderer::call_for(std::uint32_t object) const {
+    using enum Call::Culled;
+    const Object& own = model_.objects[object];
+    const bool mirrored = glm::determinant(glm::dmat3(model_.transforms[object])) < 0;
+    return {own.mesh,
+            own.material.double_sided ? none
+            : mirrored                ? anticlockwise
+                                      : clockwise,
+            own.material.opacity, own.pose};
+}
+
+void Renderer::set_state(GLuint program, const Call& call) {
+    const Part& part = parts_[call.part];
+    if (program == plain_ && lines_ != 0) {
+        if (part.mode >= GL_LINES && part.mode <= GL_LINE_STRIP) program = lines_;
+        glUseProgram(program);
+    }
+    if (call.pose != no_pose) {
+        deform(model_.meshes[call.part], model_.poses[call.pose], posed_);
+        glNamedBufferSubData(vertices_, GLintptr(part.first_vertex * sizeof(glm::vec3)),
+                             GLsizeiptr(posed_.size() * sizeof(glm::vec3)), posed_.data());
+    }
     (call.culled == Call::Culled::none ? glDisable : glEnable)(GL_CULL_FACE);
     glCullFace(call.culled == Call::Culled::anticlockwise ? GL_FRONT : GL_BACK);
     if (see_through_) glProgramUniform1i(program, shaders::opacity, call.opacity);
@@ -127,6 +138,7 @@ void Renderer::submit(GLuint program, const Viewpoint& camera, ObjectList object
     const std::size_t most_queued = use_ == Use::stills && program != plain_ ? 1 << 21 : SIZE_MAX;
     instanced = instanced || use_ == Use::stills;
     set_matrix(program, shaders::view_projection, camera);
+    if (lines_ != 0) set_matrix(lines_, shaders::view_projection, camera);
     glUseProgram(program);
     glBindVertexArray(layout_);
     for (std::size_t start = 0; start < objects.size(); start += batch_size) {
@@ -173,14 +185,18 @@ void Renderer::draw(const Viewpoint& camera, ObjectList objects, std::optional<s
         } else if (mesh.triangles > 12 && extent_of(model_.boxes[i]).radius() < speck) {
             return std::pair(Call{model_.meshes.size() + cube}, Instance{color, cube_onto(model_.boxes[i])});
         }
-        return std::pair(calls_[i], Instance{color, model_.transforms[i]});
+        return std::pair(call_for(i), Instance{color, model_.transforms[i]});
     });
+}
+
+void Renderer::shade_below(double height, double depth) {
+    glProgramUniform2f(lit_, shaders::relief, static_cast<float>(height), static_cast<float>(depth));
 }
 
 void Renderer::draw_numbers(const Viewpoint& camera, ObjectList objects) {
     glPointSize(1); // a wider point can show while its vertex is out of view
     submit(plain_, camera, objects, model_.instanced, [&](std::uint32_t i) {
-        return std::pair(calls_[i], Instance{i + 1, model_.transforms[i]});
+        return std::pair(call_for(i), Instance{i + 1, model_.transforms[i]});
     });
 }
 

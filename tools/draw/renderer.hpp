@@ -32,6 +32,9 @@ public:
     /// Sunlit, in their own colours or in shades of a tint, and hazy towards a perspective camera's far plane.
     void draw(const Viewpoint& camera, ObjectList objects, std::optional<std::uint32_t> tint = {});
 
+    /// Makes later draws darker the farther they are below a height, down to a depth. A depth of 0 ends that.
+    void shade_below(double height, double depth);
+
     /// Each pixel becomes the number of its object, plus one.
     void draw_numbers(const Viewpoint& camera, ObjectList objects);
 
@@ -67,12 +70,14 @@ private:
         std::size_t part;
         Culled culled = Culled::none;
         std::uint8_t opacity = Material::opaque;
+        std::uint32_t pose = no_pose;
 
         friend bool operator==(const Call&, const Call&) = default;
     };
 
-    gl::Name object_program(const char* fragment, bool shadows = false) const;
-    void set_state(GLuint program, const Call& call) const;
+    gl::Name object_program(const char* fragment, bool shadows = false, const char* geometry = nullptr) const;
+    Call call_for(std::uint32_t object) const;
+    void set_state(GLuint program, const Call& call);
     template <class Describe>
     void submit(GLuint program, const Viewpoint& camera, ObjectList objects, bool instanced, const Describe& describe);
 
@@ -80,11 +85,12 @@ private:
     Use use_;
     bool see_through_; // whether anything is, since a shader that may discard is slower
     std::vector<std::uint32_t> all_objects_;
-    std::vector<Call> calls_; // for each object
     std::vector<Part> parts_; // one for each mesh, then some extras
     std::vector<Instance> instances_;
+    std::vector<glm::vec3> posed_;
     std::size_t draw_calls_ = 0, queued_indices_ = 0;
-    gl::Name vertices_, indices_, instance_buffer_, layout_, no_layout_, plain_, lit_, shadowed_, sky_, shadow_map_;
+    gl::Name vertices_, indices_, instance_buffer_, layout_, no_layout_, plain_, lines_, lit_, shadowed_, sky_,
+        shadow_map_;
 };
 
 } // namespace frusta::tools

@@ -3,7 +3,16 @@
 namespace frusta::tools::shaders {
 
 /// The explicit locations below.
-enum Uniform { view_projection, sun, haze, clip_to_ray, opacity, to_shadow, shadow_texel = to_shadow + 2 };
+enum Uniform {
+    view_projection,
+    sun,
+    haze,
+    clip_to_ray,
+    opacity,
+    to_shadow,
+    shadow_texel = to_shadow + 2,
+    relief = shadow_texel + 2
+};
 
 inline constexpr const char* object_vertex = R"(#version 450 core
 layout(location = 0) uniform mat4 view_projection;
@@ -36,12 +45,40 @@ void main() {
     pixel = color;
 })";
 
+// OpenGL may carry a line's depth on past its ends, which brings one that is seen end on far in front of its bound.
+inline constexpr const char* line_geometry = R"(#version 450 core
+layout(lines) in;
+layout(line_strip, max_vertices = 2) out;
+flat in vec4 color[];
+flat out vec4 line_color;
+flat out float nearest_depth;
+float depth_of(vec4 end) { return end.w > 0 ? end.z / end.w : 1; }
+void main() {
+    for (int i = 0; i < 2; ++i) {
+        gl_Position = gl_in[i].gl_Position;
+        line_color = color[i];
+        nearest_depth = max(depth_of(gl_in[0].gl_Position), depth_of(gl_in[1].gl_Position));
+        EmitVertex();
+    }
+})";
+
+inline constexpr const char* line_fragment = R"(
+flat in vec4 line_color;
+flat in float nearest_depth;
+out vec4 pixel;
+void main() {
+    leave_gaps();
+    pixel = line_color;
+    gl_FragDepth = min(gl_FragCoord.z, nearest_depth);
+})";
+
 // Normals come from the faces, so a file needs none. Points and lines have no face: an alpha of 1 leaves them unlit.
 inline constexpr const char* lit_fragment = R"(
 layout(location = 1) uniform vec3 sun;
 layout(location = 2) uniform vec4 haze; // its dot product with a point is 1 at the far plane
 layout(location = 5) uniform mat4 to_shadow[2]; // the near cascade first
 layout(location = 7) uniform float shadow_texel[2];
+layout(location = 9) uniform vec2 relief; // a cut's height and the depth that is shaded below it, or zeros
 layout(binding = 1) uniform sampler2DArrayShadow shadow_map;
 in vec3 world;
 flat in vec4 color;
@@ -59,6 +96,7 @@ void main() {
     vec3 ambient = vec3(0.27, 0.33, 0.46) * (1 + dot(normal, vec3(0.14, 0.3, 0.07)));
     vec3 lit = sqrt(color.rgb * color.rgb * (ambient + vec3(1.02, 0.86, 0.62) * direct));
     lit = mix(lit, 0.8 * color.rgb, color.a);
+    if (relief.y > 0) lit *= 1 - 0.6 * sqrt(clamp((relief.x - world.y) / relief.y, 0, 1));
     float depth = clamp(dot(haze, vec4(world, 1)), 0, 1);
     leave_gaps();
     pixel = vec4(mix(lit, vec3(0.93, 0.91, 0.88), depth * depth * depth), 1);

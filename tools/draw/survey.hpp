@@ -12,7 +12,8 @@ inline constexpr std::uint32_t kept = 0xffb030, hidden = 0xb8508f, culled = 0x71
                                backdrop = 0x141922;
 } // namespace colors
 
-/// Looks down on the scene and on the camera, if that is anywhere near.
+/// Looks down on the scene and on the camera, if that is anywhere near. Where something is over the camera, the near
+/// plane cuts it away.
 Viewpoint overhead_of(const Model& model, const Viewpoint& camera, double aspect);
 
 /// The objects that an observer can see, by what culling made of them. Each list ascends.

@@ -13,13 +13,18 @@
 
 namespace frusta::tools::gltf {
 
+/// Where buffers in other files may be. A file from a stranger must not get at the rest of the disk.
+struct Folders {
+    std::filesystem::path base;                 ///< What their names are relative to.
+    std::vector<std::filesystem::path> allowed; ///< Canonical. With none, all such buffers are missing.
+};
+
 class Buffers {
 public:
-    /// Without a folder, every external buffer is missing.
-    Buffers(std::vector<Buffer> buffers, std::optional<Bytes> binary,
-            const std::optional<std::filesystem::path>& folder, Budget& budget, const Progress& progress);
+    Buffers(std::vector<Buffer> buffers, std::optional<Bytes> binary, const Folders& folders, Budget& budget,
+            const Progress& progress);
 
-    /// Absent where the buffer's file is missing or remote.
+    /// Absent where the buffer's file is missing, remote or not allowed.
     std::optional<Bytes> read(const Range& range);
 
     /// Why read() last gave nothing.
@@ -31,7 +36,7 @@ private:
         std::string why_missing;
     };
 
-    Source open(std::string uri, const std::optional<std::filesystem::path>& folder, Budget& budget);
+    Source open(std::string uri, const Folders& folders, Budget& budget);
 
     std::vector<Source> buffers_;
     std::vector<Blob> embedded_;

@@ -30,7 +30,7 @@ struct Range {
 
 struct Meshopt {
     enum class Mode { attributes, triangles, indices };
-    enum class Filter { none, octahedral, quaternion, exponential };
+    enum class Filter { none, octahedral, quaternion, exponential, color };
 
     std::size_t count = 0, stride = 0;
     Mode mode = Mode::attributes;
@@ -79,6 +79,8 @@ struct Geometry {
     OptionalIndex positions, indices;
     std::vector<OptionalIndex> targets;
     std::vector<std::pair<Index, Index>> joints_and_weights;
+    bool splats = false;
+    OptionalIndex splat_scales, splat_rotations;
     OptionalIndex draco_view;
     std::map<Index, std::uint32_t> draco_ids;
 
@@ -93,6 +95,7 @@ struct Primitive {
 struct MeshEntry {
     std::vector<Primitive> primitives;
     std::vector<double> weights;
+    std::string name;
 };
 
 struct Skin {
@@ -105,11 +108,43 @@ struct Instancing {
     OptionalIndex translations, rotations, scales;
 };
 
+/// Translation times rotation times scale.
+struct Trs {
+    glm::dvec3 translation{0};
+    glm::dvec4 rotation{0, 0, 0, 1}; ///< A quaternion in x, y, z, w order.
+    glm::dvec3 scale{1};
+
+    glm::dmat4x3 matrix() const;
+};
+
 struct Node {
-    glm::dmat4x3 transform{1}; ///< Local, until resolve_hierarchy() makes it global.
+    glm::dmat4x3 transform{1}; ///< Local, until make_global().
+    std::vector<Index> children;
     OptionalIndex parent, mesh, skin, camera;
     std::optional<Instancing> instancing;
-    std::vector<double> weights;
+    std::vector<double> weights; ///< Empty where the mesh's apply.
+    Index number = 0;            ///< In the file. A copy has that of its original.
+    bool in_scene = false, visible = true;
+    bool moves = false, morphs = false, blinks = false; ///< What a clip does to it.
+};
+
+struct Channel {
+    enum class Path { translation, rotation, scale, weights, visible };
+    enum class Interpolation { linear, step, cubic };
+
+    Index node = 0, times = 0, values = 0;
+    Path path = Path::translation;
+    Interpolation interpolation = Interpolation::linear;
+};
+
+struct Animation {
+    Clip clip;
+    std::vector<Channel> channels;
+};
+
+struct CameraEntry {
+    Viewpoint lens; ///< At the origin.
+    std::string name;
 };
 
 struct Document {
@@ -118,16 +153,20 @@ struct Document {
     std::vector<Accessor> accessors;
     std::vector<MeshEntry> meshes;
     std::vector<Skin> skins;
-    std::vector<Viewpoint> cameras; ///< Each at the origin.
+    std::vector<CameraEntry> cameras;
     std::vector<Node> nodes;
-    std::vector<std::string> node_names;
+    std::vector<std::string> node_names;     ///< A mesh's stands in.
     std::optional<std::vector<Index>> roots; ///< Of the default scene, or else the first.
+    glm::dvec3 center{0};                    ///< Added to everything.
+    std::vector<Animation> animations;
+    std::map<Index, Trs> at_rest; ///< Of the nodes that a channel moves.
+
+    const std::vector<double>& weights_of(const Node& node) const {
+        return node.weights.empty() && node.mesh ? meshes[*node.mesh].weights : node.weights;
+    }
 };
 
-/// `json` must lie in a Blob, for its padding.
-Document parse_document(std::string_view json, const Progress& progress);
-
-/// Translation times rotation times scale. The rotation is a quaternion in x, y, z, w order.
-glm::dmat4x3 compose(const glm::dvec3& translation, const glm::dvec4& rotation, const glm::dvec3& scale);
+/// `json` must lie in a Blob, for its padding. Without `channels`, animations have only their names.
+Document parse_document(std::string_view json, bool channels, const Progress& progress);
 
 } // namespace frusta::tools::gltf

@@ -5,11 +5,22 @@
 #include <draco/core/varint_decoding.h>
 #include <draco/metadata/metadata_decoder.h>
 
+#include <set>
+
 namespace frusta::tools::gltf {
 namespace {
 
-// Draco allocates whatever its header asks for, so the two counts there, of faces and of points, are paid for first.
-void pay_for_header(draco::DecoderBuffer buffer, Budget& budget) {
+constexpr std::uint64_t bytes_per_draco_element = 32;
+
+draco::DecoderBuffer draco_buffer(Bytes bytes) {
+    draco::DecoderBuffer buffer;
+    buffer.Init(as_text(bytes).data(), bytes.size());
+    return buffer;
+}
+
+// Draco allocates whatever its header asks for, so the faces and points there are paid for first.
+std::uint64_t elements_in_header(Bytes bytes) {
+    draco::DecoderBuffer buffer = draco_buffer(bytes);
     draco::DracoHeader header{};
     if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok()) fail("its Draco data has no valid header");
     if (header.encoder_type != draco::TRIANGULAR_MESH || header.version_major != 2 || header.version_minor != 2) {
@@ -25,7 +36,7 @@ void pay_for_header(draco::DecoderBuffer buffer, Budget& budget) {
                        (header.encoder_method != draco::MESH_EDGEBREAKER_ENCODING || buffer.Decode(&traversal)) &&
                        draco::DecodeVarint(&first, &buffer) && draco::DecodeVarint(&second, &buffer);
     if (!whole) fail("its Draco data is cut short");
-    budget.spend(std::uint64_t{first} + second, 32);
+    return std::uint64_t{first} + second;
 }
 
 Component component_of(draco::DataType type) {
@@ -43,11 +54,27 @@ Component component_of(draco::DataType type) {
 
 } // namespace
 
+void allow_for_draco(const Document& document, Storage& storage, Budget& budget) {
+    std::set<Index> views;
+    for (const MeshEntry& mesh : document.meshes) {
+        for (const Primitive& primitive : mesh.primitives) {
+            if (primitive.geometry.draco_view) views.insert(*primitive.geometry.draco_view);
+        }
+    }
+    std::uint64_t elements = 0;
+    for (const Index view : views) {
+        if (const std::optional<Bytes> bytes = storage.view(view))
+            elements += within([&] { return fmt::format("bufferViews[{}]", view); },
+                               [&] { return elements_in_header(*bytes); });
+    }
+    budget.earn_unpacked(8 * elements);
+    budget.require(elements, 2 * bytes_per_draco_element);
+}
+
 DracoMesh decode_draco(Bytes bytes, const Geometry& geometry, const Document& document, Budget& budget) {
-    draco::DecoderBuffer buffer;
-    buffer.Init(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    draco::DecoderBuffer buffer = draco_buffer(bytes);
     budget.spend(bytes.size(), 1);
-    pay_for_header(buffer, budget);
+    budget.spend(elements_in_header(bytes), bytes_per_draco_element);
     const auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
     if (!decoded.ok()) fail("its Draco data is damaged: {}", decoded.status().error_msg_string());
     const draco::Mesh& mesh = *decoded.value();

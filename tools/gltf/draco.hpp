@@ -2,7 +2,7 @@
 
 #include "tools/gltf/files.hpp"
 #include "tools/gltf/limits.hpp"
-#include "tools/gltf/values.hpp"
+#include "tools/gltf/storage.hpp"
 
 #include <map>
 #include <vector>
@@ -15,6 +15,9 @@ struct DracoMesh {
     std::map<Index, Values> attributes; ///< By accessor.
     std::vector<Blob> memory;
 };
+
+/// Looks at the headers of all the Draco data, so that too much of it is refused before any is unpacked.
+void allow_for_draco(const Document& document, Storage& storage, Budget& budget);
 
 DracoMesh decode_draco(Bytes bytes, const Geometry& geometry, const Document& document, Budget& budget);
 

@@ -10,20 +10,28 @@
 namespace frusta::tools::gltf {
 
 inline constexpr std::string_view draco_extension = "KHR_draco_mesh_compression";
-inline constexpr std::string_view meshopt_extension = "EXT_meshopt_compression";
 inline constexpr std::string_view instancing_extension = "EXT_mesh_gpu_instancing";
+inline constexpr std::string_view center_extension = "CESIUM_RTC";
+inline constexpr std::string_view splat_extension = "KHR_gaussian_splatting";
+inline constexpr std::string_view visibility_extension = "KHR_node_visibility";
+
+inline std::optional<Json> meshopt_of(const Json& json) {
+    const auto current = json.extension("KHR_meshopt_compression");
+    return current ? current : json.extension("EXT_meshopt_compression");
+}
 
 inline bool is_read(std::string_view name) {
-    return name == draco_extension || name == meshopt_extension || name == instancing_extension ||
-           name == "KHR_mesh_quantization";
+    return name == draco_extension || name == instancing_extension || name == center_extension ||
+           name == splat_extension || name == visibility_extension || name == "KHR_meshopt_compression" ||
+           name == "EXT_meshopt_compression" || name == "KHR_mesh_quantization";
 }
 
 /// Names run VENDOR_scope_feature. These scopes move no vertex, though some hang on nodes and primitives.
 inline bool is_known_to_leave_geometry(std::string_view name) {
     constexpr auto scopes = std::to_array<std::string_view>(
-        {"materials_", "texture_", "packing_", "techniques_", "lights_", "animation_", "audio", "xmp", "physics_",
-         "implicit_shapes", "interactivity", "node_hoverability", "node_selectability", "node_visibility",
-         "structural_metadata", "mesh_features", "instance_features"});
+        {"materials_", "texture_", "packing_", "technique", "lights_", "animation_", "audio", "xmp", "physics_",
+         "implicit_shapes", "interactivity", "node_hoverability", "node_selectability", "structural_metadata",
+         "mesh_features", "instance_features"});
     name.remove_prefix(name.find('_') + 1);
     return std::ranges::any_of(scopes, [&](std::string_view scope) { return name.starts_with(scope); });
 }

@@ -1,6 +1,7 @@
 #include "tools/gltf/files.hpp"
 
 #include "tools/gltf/limits.hpp"
+#include "tools/gltf/other_formats.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -16,8 +17,6 @@ namespace fs = std::filesystem;
 
 static_assert(std::endian::native == std::endian::little, "glTF's numbers are read as they lie");
 
-std::string_view as_text(Bytes bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
-
 std::uint32_t word_at(Bytes bytes, std::size_t offset) {
     std::uint32_t word = 0;
     std::memcpy(&word, &bytes[offset], sizeof word);
@@ -26,6 +25,7 @@ std::uint32_t word_at(Bytes bytes, std::size_t offset) {
 
 Container open_glb(Bytes file) {
     if (file.size() < 12) fail("the file is cut short, inside the GLB header");
+    if (word_at(file, 4) == 1) refuse_version_1();
     if (word_at(file, 4) != 2) fail("this is GLB version {}, and frusta reads 2", word_at(file, 4));
     const std::size_t length = word_at(file, 8);
     if (length > file.size()) fail("the file is cut short: it has {} of its {} bytes", file.size(), length);
@@ -77,7 +77,7 @@ Blob::Blob(const fs::path& path) {
 Container open_container(Bytes file) {
     const std::string_view text = as_text(file);
     if (text.empty()) fail("the file is empty");
-    if (text.starts_with("version https://git-lfs")) fail("this is a Git LFS pointer, not the file that it stands for");
+    if (is_lfs_pointer(file)) fail("this is a Git LFS pointer, not the file that it stands for");
     Container container = text.starts_with("glTF") ? open_glb(file) : Container{text, {}};
     if (container.json.starts_with("\xEF\xBB\xBF")) container.json.remove_prefix(3);
     return container;

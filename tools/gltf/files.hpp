@@ -12,6 +12,9 @@ namespace frusta::tools::gltf {
 
 using Bytes = std::span<const unsigned char>;
 
+inline std::string_view as_text(Bytes bytes) { return {reinterpret_cast<const char*>(bytes.data()), bytes.size()}; }
+inline bool is_lfs_pointer(Bytes file) { return as_text(file).starts_with("version https://git-lfs"); }
+
 /// The JSON parser reads this far past the end of the text, so that memory must be there.
 inline constexpr std::size_t json_padding = 64;
 

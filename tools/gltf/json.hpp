@@ -39,6 +39,8 @@ public:
         return extensions ? extensions->find(name) : std::nullopt;
     }
 
+    /// As it would be written in JSON, but without quotes.
+    std::string spelled() const { return element_.is_string() ? std::string(text()) : simdjson::minify(element_); }
     double number() const { return as<double>("a number"); }
     std::string_view text() const { return as<std::string_view>("a string"); }
 
@@ -86,9 +88,15 @@ public:
 
     // Members that may be left out.
 
-    bool flag(Key key) const {
+    bool flag(Key key, bool otherwise = false) const {
         const auto member = find(key);
-        return member && member->as<bool>("true or false");
+        return member ? member->as<bool>("true or false") : otherwise;
+    }
+
+    /// Empty where it is not a string.
+    std::string_view name() const {
+        const auto member = find("name");
+        return member && member->element_.is_string() ? member->text() : "";
     }
 
     double number_or(Key key, double otherwise) const {

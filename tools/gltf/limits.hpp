@@ -3,6 +3,7 @@
 
 #include "tools/model/error.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -21,20 +22,31 @@ public:
     static constexpr std::uint64_t default_spare_bytes = std::uint64_t{512} << 20;
     static constexpr std::uint64_t bytes_per_input_byte = 64;
 
-    explicit Budget(std::uint64_t spare_bytes) : allowed_(spare_bytes) {}
+    explicit Budget(std::uint64_t spare_bytes) : allowed_(spare_bytes), for_unpacking_(4 * spare_bytes) {}
 
     void earn(std::uint64_t input_bytes) { allowed_ += bytes_per_input_byte * input_bytes; }
 
-    /// Call it before the work.
-    void spend(std::uint64_t count, std::uint64_t bytes_each) {
+    /// Compression can shrink regular geometry to almost nothing, so what it unpacks to earns too, up to a fixed sum.
+    void earn_unpacked(std::uint64_t bytes) {
+        const std::uint64_t earned = std::min(16 * bytes, for_unpacking_);
+        allowed_ += earned;
+        for_unpacking_ -= earned;
+    }
+
+    void require(std::uint64_t count, std::uint64_t bytes_each) const {
         if (count > (allowed_ - spent_) / bytes_each) {
             fail("the geometry unpacks to more than the limit for a file of this size, {} MiB", allowed_ >> 20);
         }
+    }
+
+    /// Call it before the work.
+    void spend(std::uint64_t count, std::uint64_t bytes_each) {
+        require(count, bytes_each);
         spent_ += count * bytes_each;
     }
 
 private:
-    std::uint64_t allowed_;
+    std::uint64_t allowed_, for_unpacking_;
     std::uint64_t spent_ = 0;
 };
 

@@ -39,15 +39,15 @@ double opacity_of(const Json& json, double alpha) {
 } // namespace
 
 Material read_material(const Json& json, std::size_t index) {
-    glm::dvec4 base(1);
-    if (const auto pbr = json.find("pbrMetallicRoughness")) base = pbr->vector_or("baseColorFactor", base);
-    // White mostly means that the colour is in a texture.
-    const std::uint32_t color = glm::dvec3(base) == glm::dvec3(1) ? made_up_color(index) : color_of(base);
     try {
+        glm::dvec4 base(1);
+        if (const auto pbr = json.find("pbrMetallicRoughness")) base = pbr->vector_or("baseColorFactor", base);
+        // White mostly means that the colour is in a texture.
+        const std::uint32_t color = glm::dvec3(base) == glm::dvec3(1) ? made_up_color(index) : color_of(base);
         return {color, sixteenths(opacity_of(json, base.w)), json.flag("doubleSided")};
     } catch (const Error&) {
         // A value of the wrong type moves no vertex. The material is drawn from both sides, and hides nothing.
-        return {color, sixteenths(unknown_opacity), true};
+        return {made_up_color(index), sixteenths(unknown_opacity), true};
     }
 }
 

@@ -1,6 +1,7 @@
 #include "tools/gltf/meshes.hpp"
 
 #include "tools/gltf/draco.hpp"
+#include "tools/gltf/vertices.hpp"
 
 #include <numeric>
 
@@ -12,22 +13,24 @@ std::size_t count_triangles(Topology topology, std::size_t indices) {
     return topology > Topology::triangles && indices > 2 ? indices - 2 : 0;
 }
 
-glm::dvec3 skinned(const glm::dvec3& position, std::size_t vertex,
-                   const std::vector<std::pair<Values, Values>>& influences,
-                   const std::vector<glm::dmat4x3>& joint_matrices) {
-    glm::dvec3 sum(0);
-    for (const auto& [all_joints, all_weights] : influences) {
-        const glm::dvec4 joints = all_joints.vector<4>(vertex);
-        const glm::dvec4 weights = all_weights.vector<4>(vertex);
-        for (int i = 0; i < 4; ++i) {
-            if (weights[i] == 0) continue;
-            if (!(joints[i] >= 0 && joints[i] < static_cast<double>(joint_matrices.size()))) {
-                fail("joint {} is out of bounds in a skin of {}", joints[i], joint_matrices.size());
-            }
-            sum += weights[i] * (joint_matrices[static_cast<std::size_t>(joints[i])] * glm::dvec4(position, 1));
-        }
+constexpr std::uint32_t restart = UINT32_MAX;
+
+bool is_strip(Topology topology) { return topology > Topology::lines && topology != Topology::triangles; }
+
+// In a browser, the greatest index of its type ends one strip and starts the next.
+bool restarts(std::uint32_t index, const Values& indices, Topology topology) {
+    return is_strip(topology) && index == UINT32_MAX >> (32 - 8 * size_of(indices.component));
+}
+
+void join_strips(Mesh& mesh) {
+    std::vector<std::uint32_t> list;
+    for (auto start = mesh.indices.begin(); start != mesh.indices.end();) {
+        const auto end = std::find(start, mesh.indices.end(), restart);
+        append_as_list(mesh.topology, {start, end}, list);
+        start = end == mesh.indices.end() ? end : end + 1;
     }
-    return sum;
+    mesh.indices = std::move(list);
+    mesh.topology = mesh.topology < Topology::triangles ? Topology::lines : Topology::triangles;
 }
 
 } // namespace
@@ -35,44 +38,48 @@ glm::dvec3 skinned(const glm::dvec3& position, std::size_t vertex,
 const std::vector<MeshMaker::Made>& MeshMaker::make(const Node& node, Index mesh) {
     const MeshEntry& entry = document_.meshes[mesh];
     posed_.clear();
-    std::vector<Made>& result = node.skin || !node.weights.empty() ? posed_ : plain_[mesh];
-    const std::vector<double>& weights = node.weights.empty() ? entry.weights : node.weights;
+    std::vector<Made>& result = node.skin || !node.weights.empty() || node.morphs ? posed_ : plain_[mesh];
     for (std::size_t i = result.size(); i < entry.primitives.size(); ++i) {
-        const Geometry& geometry = entry.primitives[i].geometry;
         within([&] { return fmt::format("meshes[{}]: primitives[{}]", mesh, i); },
-               [&] {
-                   budget_.spend(geometry.targets.size(), 32);
-                   Pose pose;
-                   if (!geometry.joints_and_weights.empty()) pose.skin = node.skin;
-                   for (std::size_t t = 0; t < std::min(weights.size(), geometry.targets.size()); ++t) {
-                       const OptionalIndex target = geometry.targets[t];
-                       if (target && weights[t] != 0) pose.morphs.emplace_back(*target, weights[t]);
-                   }
-                   result.push_back(make(geometry, pose));
-               });
+               [&] { result.push_back(make(entry.primitives[i].geometry, node)); });
     }
     return result;
 }
 
-MeshMaker::Made MeshMaker::make(const Geometry& geometry, const Pose& pose) {
-    if (const auto known = made_.find(std::tie(geometry, pose)); known != made_.end()) return known->second;
-    budget_.spend(1, 512);
-    Made made;
-    made.mesh = static_cast<std::uint32_t>(meshes_.size());
-    made.skinned = pose.skin.has_value();
-    if (!geometry.positions) {
-        meshes_.emplace_back();
-    } else if (std::optional<Mesh> mesh = from_vertices(geometry, *geometry.positions, pose)) {
-        meshes_.push_back(std::move(*mesh));
-    } else {
-        meshes_.push_back(from_declared_bounds(geometry, *geometry.positions, pose));
-        made.source = meshes_.back().extent.finite() ? Source::declared : Source::unknown;
+MeshMaker::Made MeshMaker::make(const Geometry& geometry, const Node& node) {
+    budget_.spend(geometry.targets.size(), 32);
+    const std::vector<double>& weights = document_.weights_of(node);
+    Use use = {{}, node.skin && !geometry.joints_and_weights.empty()};
+    for (std::size_t number = 0; number < geometry.targets.size(); ++number) {
+        const OptionalIndex target = geometry.targets[number];
+        if (target && (node.morphs || (number < weights.size() && weights[number] != 0)))
+            use.targets.emplace_back(number, *target);
     }
-    made_.emplace(std::tuple(geometry, pose), made);
-    return made;
+    const OptionalIndex mesh = shared_mesh(geometry, use);
+    if (mesh && !meshes_[*mesh].is_skinned()) return {*mesh};
+    if (mesh && node.skin && poser_.read_skin(document_, *node.skin, storage_, budget_)) {
+        const std::size_t needed = meshes_[*mesh].skinning.joints;
+        const std::size_t joints = std::min<std::size_t>(document_.skins[*node.skin].joints.size(), UINT16_MAX);
+        if (needed > joints) fail("joint {} is out of bounds in a skin of {}", needed - 1, joints);
+        return {*mesh};
+    }
+    const Index stand_in = add(from_declared_bounds(geometry, geometry.positions.value_or(0), use, node));
+    return {stand_in, meshes_[stand_in].extent.finite() ? Source::declared : Source::unknown};
 }
 
-std::optional<Mesh> MeshMaker::from_vertices(const Geometry& geometry, Index positions, const Pose& pose) {
+OptionalIndex MeshMaker::shared_mesh(const Geometry& geometry, const Use& use) {
+    if (const auto known = made_.find(std::tie(geometry, use)); known != made_.end()) return known->second;
+    std::optional<Mesh> mesh = geometry.positions ? from_vertices(geometry, *geometry.positions, use) : Mesh();
+    return made_[{geometry, use}] = mesh ? OptionalIndex(add(std::move(*mesh))) : std::nullopt;
+}
+
+Index MeshMaker::add(Mesh mesh) {
+    budget_.spend(1, 1024);
+    meshes_.push_back(std::move(mesh));
+    return static_cast<Index>(meshes_.size() - 1);
+}
+
+std::optional<Mesh> MeshMaker::from_vertices(const Geometry& geometry, Index positions, const Use& use) {
     Mesh mesh;
     mesh.topology = geometry.topology;
     DracoMesh draco;
@@ -98,41 +105,38 @@ std::optional<Mesh> MeshMaker::from_vertices(const Geometry& geometry, Index pos
     bool complete = true;
     const auto read_beside_base = [&](Index accessor) {
         const std::optional<Values> values = read(accessor);
-        if (values && values->count != base->count) {
+        if (values && values->count < base->count) {
             fail("accessor {} has {} elements for {} vertices", accessor, values->count, base->count);
         }
         complete = complete && values;
         return values.value_or(Values{});
     };
-    std::vector<std::pair<Values, double>> morphs;
-    morphs.reserve(pose.morphs.size());
-    for (const auto& [accessor, weight] : pose.morphs) morphs.emplace_back(read_beside_base(accessor), weight);
-    std::vector<std::pair<Values, Values>> influences;
-    std::vector<glm::dmat4x3> joints;
-    if (pose.skin) {
-        for (const auto& set : geometry.joints_and_weights) {
-            influences.emplace_back(read_beside_base(set.first), read_beside_base(set.second));
-        }
-        auto matrices = joint_matrices(document_.skins[*pose.skin]);
-        if (!matrices) return {};
-        joints = std::move(*matrices);
+    std::vector<Values> displacements(use.targets.size());
+    for (std::size_t i = 0; i < displacements.size(); ++i) displacements[i] = read_beside_base(use.targets[i].second);
+    std::vector<std::pair<Values, Values>> influences(use.skinned ? geometry.joints_and_weights.size() : 0);
+    for (std::size_t i = 0; i < influences.size(); ++i) {
+        const auto [joints, weights] = geometry.joints_and_weights[i];
+        influences[i] = {read_beside_base(joints), read_beside_base(weights)};
     }
+    std::optional<std::pair<Values, Values>> splats;
+    if (geometry.splat_scales && geometry.splat_rotations)
+        splats = {read_beside_base(*geometry.splat_scales), read_beside_base(*geometry.splat_rotations)};
     if (!complete) return {};
 
     const std::vector<std::uint32_t> used = keep_used_vertices(indices, base->count, mesh);
-    budget_.spend(used.size(), sizeof(glm::vec3) + morphs.size() + 4 * influences.size());
-    mesh.positions.resize(used.size());
-    bool finite = true;
-    for (std::size_t i = 0; i < used.size(); ++i) {
-        glm::dvec3 position = base->vector<3>(used[i]);
-        for (const auto& [displacements, weight] : morphs) position += weight * displacements.vector<3>(used[i]);
-        if (pose.skin) position = skinned(position, used[i], influences, joints);
-        if (i == 0 && is_finite(position)) mesh.anchor = position;
-        mesh.positions[i] = position - mesh.anchor;
-        mesh.extent.add(mesh.positions[i]);
-        finite = finite && is_finite(mesh.positions[i]);
+    budget_.spend(used.size(),
+                  sizeof(glm::vec3) * (1 + displacements.size()) + 4 * sizeof(Influence) * influences.size());
+    read_positions(*base, used, mesh);
+    if (geometry.splats) {
+        const bool is_rigid = displacements.empty() && influences.empty();
+        mesh.splats = true;
+        mesh.extent =
+            splats && is_rigid ? extent_of_splats(mesh, splats->first, splats->second, used) : Extent::everything();
+    } else {
+        for (std::size_t i = 0; i < displacements.size(); ++i)
+            mesh.targets.push_back(read_morph_target(use.targets[i].first, displacements[i], used));
+        if (use.skinned) mesh.skinning = read_skinning(influences, used);
     }
-    if (!finite) mesh.extent = Extent::everything();
     mesh.triangles = count_triangles(mesh.topology, mesh.indices.size());
     if (indices_missing) { // the vertices still give the bounds, and are drawn as points
         mesh.topology = Topology::points;
@@ -158,9 +162,16 @@ std::vector<std::uint32_t> MeshMaker::keep_used_vertices(const std::optional<Val
     }
     std::vector<std::uint32_t> used;
     used.reserve(std::min(count, vertices));
+    bool has_restarts = false;
     for (std::size_t i = 0; i < count; ++i) {
         const std::uint32_t vertex = indices->index(i);
-        if (vertex >= vertices) fail("vertex index {} is out of bounds: there are {} vertices", vertex, vertices);
+        if (vertex >= vertices) {
+            if (!restarts(vertex, *indices, mesh.topology))
+                fail("vertex index {} is out of bounds: there are {} vertices", vertex, vertices);
+            mesh.indices[i] = restart;
+            has_restarts = true;
+            continue;
+        }
         if (new_index_[vertex] == 0) {
             used.push_back(vertex);
             new_index_[vertex] = static_cast<std::uint32_t>(used.size());
@@ -168,28 +179,12 @@ std::vector<std::uint32_t> MeshMaker::keep_used_vertices(const std::optional<Val
         mesh.indices[i] = new_index_[vertex] - 1;
     }
     for (const std::uint32_t vertex : used) new_index_[vertex] = 0;
+    if (has_restarts) join_strips(mesh);
     return used;
 }
 
-std::optional<std::vector<glm::dmat4x3>> MeshMaker::joint_matrices(const Skin& skin) {
-    std::optional<Values> inverse_binds;
-    if (skin.inverse_bind_matrices) {
-        inverse_binds = storage_.accessor(*skin.inverse_bind_matrices);
-        if (!inverse_binds) return {};
-    }
-    budget_.spend(skin.joints.size(), 16);
-    std::vector<glm::dmat4x3> matrices;
-    for (const Index joint : skin.joints) {
-        glm::dmat4 inverse_bind(1);
-        for (int column = 0; inverse_binds && column < 4; ++column) {
-            inverse_bind[column] = inverse_binds->vector<4>(matrices.size(), 4 * column);
-        }
-        matrices.push_back(document_.nodes[joint].transform * inverse_bind);
-    }
-    return matrices;
-}
-
-Mesh MeshMaker::from_declared_bounds(const Geometry& geometry, Index positions, const Pose& pose) const {
+Mesh MeshMaker::from_declared_bounds(const Geometry& geometry, Index positions, const Use& use,
+                                     const Node& node) const {
     const auto declared = [&](Index index, double weight) {
         const Accessor& accessor = document_.accessors[index];
         if (!accessor.declared) fail("{}, and accessor {} declares no min and max", storage_.why_missing(), index);
@@ -201,11 +196,11 @@ Mesh MeshMaker::from_declared_bounds(const Geometry& geometry, Index positions, 
         return extent;
     };
     Mesh mesh;
-    mesh.extent = Extent::everything(); // no declared bound says where a skin takes the vertices
-    if (!pose.skin) {
+    mesh.extent = Extent::everything(); // no declared bound says where a skin, a clip or a splat reaches
+    if (!use.skinned && !node.morphs && !geometry.splats) {
         Extent extent = declared(positions, 1);
-        for (const auto& [accessor, weight] : pose.morphs) {
-            const Extent displacement = declared(accessor, weight);
+        for (const auto& [number, accessor] : use.targets) {
+            const Extent displacement = declared(accessor, document_.weights_of(node)[number]);
             extent = {extent.min + displacement.min, extent.max + displacement.max};
         }
         if (const glm::vec3 size(extent.max - extent.min); is_finite(size)) {

@@ -12,8 +12,8 @@ namespace frusta::tools::gltf {
 /// that is smaller than the box around its turned box.
 class Placement {
 public:
-    /// Fitting reads every vertex of every turned object. Past this many reads, and a share for each object and
-    /// mesh, large meshes get the box around their turned box, which keeps the time in proportion to the file.
+    /// Fitting reads every vertex of every turned or deformed object. Past this many reads, and a share for each object
+    /// and mesh, large meshes get a box that needs none, which keeps the time in proportion to the file.
     static constexpr std::size_t default_spare_reads = std::size_t{1} << 28;
     static constexpr std::size_t reads_per_object = 64;
 
@@ -22,7 +22,7 @@ public:
 
     Placement(Model& model, std::size_t objects, std::size_t spare_reads);
 
-    /// A transform that is not finite gives an object that is always kept.
+    /// Gives its pose an extent. A transform that is not finite gives an object that is always kept.
     void add(const Object& object, glm::dmat4x3 world);
 
     /// Chooses the model's origin, and rounds the boxes outwards relative to it.
@@ -34,14 +34,21 @@ private:
         Extent extent;
     };
 
-    Extent fit(std::uint32_t mesh, const glm::dmat3& turn);
+    bool can_read(std::size_t reads);
+    void fit_pose(const Object& object);
+    Extent fit(const Object& object, const glm::dmat3& turn);
 
     Model& model_;
     std::vector<Extent> extents_;
     std::vector<glm::dvec3> translations_;
     std::vector<Fit> last_fits_; // for each mesh, since copies often share a turn
+    std::uint32_t last_pose_ = no_pose;
+    std::vector<glm::vec3> posed_; // that pose's vertices, if they could be read
     std::size_t reads_left_;
     std::size_t loose_ = 0;
 };
+
+/// Places an object again, in the box around its turned box.
+void move_object(Model& model, std::uint32_t object, glm::dmat4x3 world);
 
 } // namespace frusta::tools::gltf

@@ -7,6 +7,16 @@
 namespace frusta::tools::gltf {
 namespace {
 
+void check_codec(const Meshopt& meshopt, Bytes stream) {
+    constexpr int knows_version_1 = 230;
+    if (MESHOPTIMIZER_VERSION < knows_version_1 && meshopt.mode == Meshopt::Mode::attributes && !stream.empty() &&
+        stream[0] == 0xa1) {
+        fail("its KHR_meshopt_compression needs meshoptimizer 0.23 or later, and this build has 0.{}; gltfpack -c "
+             "writes a form that it reads",
+             MESHOPTIMIZER_VERSION / 10);
+    }
+}
+
 bool decompress(const Meshopt& meshopt, Bytes in, unsigned char* out) {
     using Decode = int (*)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t);
     Decode decode = meshopt_decodeVertexBuffer;
@@ -14,7 +24,8 @@ bool decompress(const Meshopt& meshopt, Bytes in, unsigned char* out) {
     if (meshopt.mode == Meshopt::Mode::indices) decode = meshopt_decodeIndexSequence;
     if (decode(out, meshopt.count, meshopt.stride, in.data(), in.size()) != 0) return false;
     switch (meshopt.filter) {
-    case Meshopt::Filter::none: break;
+    case Meshopt::Filter::none:
+    case Meshopt::Filter::color: break; // colours are never read
     case Meshopt::Filter::octahedral: meshopt_decodeFilterOct(out, meshopt.count, meshopt.stride); break;
     case Meshopt::Filter::quaternion: meshopt_decodeFilterQuat(out, meshopt.count, meshopt.stride); break;
     case Meshopt::Filter::exponential: meshopt_decodeFilterExp(out, meshopt.count, meshopt.stride); break;
@@ -29,6 +40,8 @@ std::optional<Bytes> Storage::view(Index index) {
     const std::optional<Bytes> stored = buffers_.read(view.range);
     if (!stored || !view.meshopt) return stored;
     if (!decompressed_views_.contains(index)) {
+        check_codec(*view.meshopt, *stored);
+        budget_.earn_unpacked(view.length);
         budget_.spend(view.length, 1);
         Blob blob(view.length);
         if (!decompress(*view.meshopt, *stored, blob.data()))
@@ -42,6 +55,7 @@ std::optional<Values> Storage::accessor(Index index) {
     static constexpr std::array<unsigned char, 16 * sizeof(float)> zeros = {};
     const Accessor& accessor = document_.accessors[index];
     Values values = {zeros.data(), accessor.count, 0, accessor.component, accessor.normalized};
+    if (accessor.count == 0) return values;
     if (accessor.data) {
         const std::optional<Bytes> bytes = view(accessor.data->view);
         if (!bytes) return {};

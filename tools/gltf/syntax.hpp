@@ -1,11 +1,12 @@
 #pragma once
 
-#include <string>
+#include <simdjson.h>
+
 #include <string_view>
 
 namespace frusta::tools::gltf {
 
-/// Such as ", at line 3, column 14". Empty if the text is JSON. simdjson tells what is wrong, but not where.
-std::string place_of_syntax_error(std::string_view json);
+/// Accepts what a browser does. An Error gives the line and column. `json` must lie in a Blob, for its padding.
+simdjson::dom::element parse_json(std::string_view json, simdjson::dom::parser& parser);
 
 } // namespace frusta::tools::gltf

@@ -10,7 +10,8 @@
 
 namespace frusta::tools {
 
-/// Culls a model, which must outlive it. With occlusion, the model's opaque triangles are the occluders.
+/// Culls a model, which must outlive it. With occlusion, the model's opaque triangles are the occluders,
+/// except those that a clip deforms.
 class Culler {
 public:
     /// The height in pixels that is assumed where nothing is drawn.
@@ -36,16 +37,25 @@ public:
     /// The objects that are in the frustum and not kept.
     std::vector<std::uint32_t> hidden() const;
 
+    /// Why an object is kept or culled from that camera.
+    Verdict verdict(std::uint32_t object) const;
+
     std::size_t occluder_count() const { return occluders_.size(); }
 
 private:
+    void add_occluders();
+
     const Model& model_;
     bool has_points_or_lines_;
     std::deque<OccluderMesh> meshes_;
     Occluders occluders_;
+    std::vector<std::pair<Handle, std::uint32_t>> moving_; // with their objects
     Occlusion occlusion_;
     View view_;
     IndexList kept_;
 };
+
+/// Such as: its bound is 2.5 outside the left plane
+std::string reason_in_words(const Verdict& verdict);
 
 } // namespace frusta::tools

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <frusta/shapes.hpp>
+
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
@@ -42,5 +44,14 @@ struct Extent {
         return glm::mix(min, max, glm::bvec3((index & 1) != 0, (index & 2) != 0, (index & 4) != 0));
     }
 };
+
+inline Vec3 to_floats(const glm::vec3& v) { return {v.x, v.y, v.z}; }
+
+/// Rounds to the nearest floats.
+inline Box box_of(const Extent& extent) { return {to_floats(extent.min), to_floats(extent.max)}; }
+
+inline Extent extent_of(const Box& box) {
+    return {{box.min.x, box.min.y, box.min.z}, {box.max.x, box.max.y, box.max.z}};
+}
 
 } // namespace frusta::tools

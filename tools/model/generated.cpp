@@ -85,7 +85,7 @@ Model city_model(std::size_t objects) {
         model.objects.push_back({.material = {color}, .node = kind, .instance = instances[kind]++});
         model.transforms.push_back(cube_onto(model.boxes[i]));
     }
-    model.cameras = {viewpoint_of(city.camera), viewpoint_of(city.on_foot)};
+    model.cameras = {{viewpoint_of(city.camera), "air"}, {viewpoint_of(city.on_foot), "street"}};
     model.measure();
     return model;
 }
@@ -107,7 +107,7 @@ Model sphere_field(std::size_t spheres) {
         model.boxes.push_back({{c.x - r, c.y - r, c.z - r}, {c.x + r, c.y + r, c.z + r}});
         model.transforms.push_back({{r, 0, 0}, {0, r, 0}, {0, 0, r}, c});
     }
-    model.cameras = {Viewpoint{.half_height = 0.5}};
+    model.cameras = {{Viewpoint{.half_height = 0.5}, "middle"}};
     model.measure();
     return model;
 }

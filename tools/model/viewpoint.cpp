@@ -27,6 +27,15 @@ glm::dmat4 Viewpoint::projection() const {
 
 Frustum Viewpoint::frustum() const { return Frustum::from_matrices(view(), projection(), Depth::zero_to_one); }
 
+bool Viewpoint::up_is_usable() const { return glm::length(glm::cross(forward, up)) > 1e-9; }
+
+bool Viewpoint::defines_a_view() const {
+    const glm::mat4 matrix(projection() * view());
+    const bool fits_floats = std::isfinite(glm::dot(glm::vec4(1), matrix * glm::vec4(1)));
+    return half_height > 0 && aspect > 0 && near_distance < far_distance && (orthographic || near_distance > 0) &&
+           up_is_usable() && fits_floats && frustum().valid();
+}
+
 std::array<glm::dvec3, 8> Viewpoint::corners() const {
     const Extent lens = {{-half_height * aspect, -half_height, -near_distance},
                          {half_height * aspect, half_height, -far_distance}};

@@ -29,6 +29,10 @@ struct Viewpoint {
 
     Frustum frustum() const;
 
+    bool up_is_usable() const;
+    /// Whether its numbers make sense, and floats can hold its matrices.
+    bool defines_a_view() const;
+
     /// Of a picture of this view, in pixels. A very wide one is squeezed.
     int width_for(int height) const { return std::max(1, static_cast<int>(height * std::min(aspect, 3.0))); }
 

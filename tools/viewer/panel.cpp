@@ -2,23 +2,23 @@
 
 #include "tools/model/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 namespace frusta::tools {
 namespace {
 
 std::string verdict_on(std::uint32_t object, const Culler& culler, const ViewerState& state) {
-    const Model& model = culler.model();
-    const auto judge = [&culler](const auto& bound) { return explain(culler.frustum(), bound, culler.rules()); };
-    const Verdict verdict = model.spheres.empty() ? judge(model.boxes[object]) : judge(model.spheres[object]);
+    const Verdict verdict = culler.verdict(object);
     if (verdict.reason == Verdict::Reason::kept)
         return state.occlusion ? "kept: its bound is in the frustum, and may show past the occluders"
                                : "kept: its bound reaches into the frustum";
-    const char* const outcome = state.culling ? "culled" : "would be culled";
-    if (!verdict.side) return fmt::format("{}: {}", outcome, describe(verdict.reason));
-    return fmt::format("{}: its bound is {:.3g} outside the {} plane", outcome, verdict.amount,
-                       describe(*verdict.side));
+    return fmt::format("{}: {}", state.culling ? "culled" : "would be culled", reason_in_words(verdict));
+}
+
+std::string playback_in_words(const Model& model, std::size_t clip, const Playback& playback) {
+    return fmt::format("{} '{}' {} at {:.2f} s", clip, model.clips[clip].name, playback.playing ? "playing" : "paused",
+                       playback.seconds);
 }
 
 void text(const std::string& words) { ImGui::TextUnformatted(printable(words).c_str()); }
@@ -30,6 +30,16 @@ void row(const char* label, const std::string& value) {
 }
 
 } // namespace
+
+std::string camera_as_options(const Model& model, const ViewerState& state) {
+    std::string options = state.scene_camera
+                              ? fmt::format("--camera {} --aspect {:.4g}", *state.scene_camera, state.camera.aspect)
+                          : state.camera.orthographic ? ""
+                                                      : as_options(state.camera, model, Digits::enough);
+    if (const auto clip = state.playback.clip)
+        options += fmt::format(" --animation {} --time {:.3f}", *clip, state.playback.seconds);
+    return options;
+}
 
 std::string show_panel(const std::string& name, const Culler& culler, const ViewerState& state,
                        const FrameStats& stats) {
@@ -45,9 +55,14 @@ std::string show_panel(const std::string& name, const Culler& culler, const View
     for (const std::string& note : model.notes) text(note);
     ImGui::Separator();
     row("Objects", fmt::format("{} of {} kept", grouped(stats.kept), grouped(model.objects.size())));
+    row("Triangles", fmt::format("{} of {} kept", grouped(stats.kept_triangles), grouped(stats.triangles)));
     row("Draw calls", grouped(stats.draw_calls));
     row("Culling time", state.culling ? duration(stats.cull_seconds) : "off");
     row("Frame time", duration(stats.frame_seconds));
+    if (const auto clip = state.playback.clip) row("Animation", playback_in_words(model, *clip, state.playback));
+    if (const auto camera = state.scene_camera)
+        row("Camera", fmt::format("{} '{}'", *camera, model.cameras[*camera].name));
+    text(camera_as_options(model, state));
     ImGui::Separator();
     toggle("C  Culling", 'c', state.culling);
     toggle("H  Occlusion", 'h', state.occlusion);
@@ -59,6 +74,9 @@ std::string show_panel(const std::string& name, const Culler& culler, const View
     row("W A S D Q E", "Fly; the wheel sets the speed");
     row("Drag, arrows", "Turn");
     row("Click", "Ask why it is kept or culled");
+    row("P", "Copy and print the camera");
+    if (!model.cameras.empty()) row("N", "The file's next camera");
+    if (state.playback.clip) row("T, Y", "Play or pause, next animation");
     row("+  -", "More or fewer spheres");
     row("Space", "The scene or the spheres");
     row("R, Esc", "Reset the camera, quit");
@@ -82,6 +100,8 @@ std::string window_title(const std::string& name, const Culler& culler, const Vi
     if (state.frozen) title += ", frozen";
     if (state.overhead) title += ", overhead";
     if (state.bounds) title += ", bounds";
+    if (state.playback.clip)
+        title += fmt::format(", animation {} {}", *state.playback.clip, state.playback.playing ? "playing" : "paused");
     if (state.picked)
         title += fmt::format("; {} {}", model.describe(*state.picked), verdict_on(*state.picked, culler, state));
     return printable(title);

@@ -6,9 +6,10 @@
 #include "tools/viewer/panel.hpp"
 
 #include <GLFW/glfw3.h>
-#include <backends/imgui_impl_glfw.h>
+#include <fmt/format.h>
 #include <glm/ext/matrix_transform.hpp>
 #include <imgui.h>
+#include <imgui_impl_glfw.h>
 
 #include <algorithm>
 
@@ -49,24 +50,33 @@ std::uint32_t number_near(const gl::Canvas& canvas, glm::dvec2 point) {
 
 } // namespace
 
-Viewer::Viewer(std::string name, const Model& scene, const Viewpoint& camera, bool occlusion)
-    : scene_name_(std::move(name)), scene_(scene), scene_camera_(camera), window_(camera.aspect), overlay_(16),
-      canvas_(1, 1) {
-    state_.occlusion = occlusion;
+Viewer::Viewer(std::string name, Model& scene, const ViewerState& start)
+    : scene_name_(std::move(name)), scene_(scene), start_(start), window_(start.camera.aspect), canvas_(1, 1),
+      state_(start) {
     show_scene();
-    ImGui_ImplGlfw_InitForOpenGL(window_.handle(), true);
+    follow_scale();
 }
 
 Viewer::~Viewer() { ImGui_ImplGlfw_Shutdown(); }
 
+void Viewer::follow_scale() {
+    const float scale = window_.scale();
+    if (std::exchange(scale_, scale) == scale) return;
+    if (overlay_) ImGui_ImplGlfw_Shutdown();
+    overlay_.emplace(Overlay::usual_font_pixels * scale);
+    ImGui_ImplGlfw_InitForOpenGL(window_.handle(), true);
+}
+
 void Viewer::show(const Model& shown) {
     renderer_ = std::make_unique<Renderer>(shown, Renderer::Use::frames);
     culler_ = std::make_unique<Culler>(shown, state_.occlusion);
+    stats_.triangles = shown.all_triangles();
 }
 
 void Viewer::show_scene() {
     show(scene_);
     spheres_.reset();
+    state_.playback = start_.playback;
     reset_camera();
 }
 
@@ -76,15 +86,59 @@ void Viewer::show_spheres(std::size_t count) {
     auto field = std::make_unique<Model>(sphere_field(sphere_count_));
     show(*field);
     spheres_ = std::move(field);
+    state_.playback = {};
     state_.picked.reset();
     if (arriving) reset_camera();
 }
 
 void Viewer::reset_camera() {
-    state_.camera = spheres_ ? spheres_->cameras.front().value_or(Viewpoint{}) : scene_camera_;
+    state_.camera = spheres_ ? spheres_->cameras.front().viewpoint.value_or(Viewpoint{}) : start_.camera;
+    state_.scene_camera = spheres_ ? std::nullopt : start_.scene_camera;
     state_.frozen.reset();
     state_.picked.reset();
-    speed_ = model().extent.radius() / 5;
+    speed_ = model().bulk().radius() / 5;
+}
+
+void Viewer::next_camera() {
+    const std::vector<SceneCamera>& cameras = model().cameras;
+    for (std::size_t step = 0; step < cameras.size(); ++step) {
+        const std::size_t next = (state_.scene_camera.value_or(last_camera_) + 1 + step) % cameras.size();
+        const std::optional<Viewpoint>& viewpoint = cameras[next].viewpoint;
+        if (!viewpoint || !cameras[next].in_scene || !viewpoint->defines_a_view()) continue;
+        state_.camera = *viewpoint;
+        state_.scene_camera = last_camera_ = next;
+        return;
+    }
+}
+
+void Viewer::next_clip() {
+    std::optional<std::size_t>& clip = state_.playback.clip;
+    if (!clip) return;
+    do {
+        clip = (*clip + 1) % scene_.clips.size();
+    } while (!scene_.clips[*clip].fault.empty());
+    state_.playback.seconds = 0;
+}
+
+void Viewer::copy_camera() {
+    const std::string options = camera_as_options(model(), state_);
+    glfwSetClipboardString(window_.handle(), options.c_str());
+    fmt::print("{}\n", options);
+    std::fflush(stdout);
+}
+
+void Viewer::animate() {
+    Playback& playback = state_.playback;
+    if (!playback.clip) return;
+    const double length = scene_.clips[*playback.clip].seconds;
+    if (playback.playing && length > 0) playback.seconds = std::fmod(playback.seconds + stats_.frame_seconds, length);
+    scene_.animate(scene_, *playback.clip, playback.seconds);
+    if (!state_.scene_camera) return;
+    const Viewpoint moved = scene_.cameras[*state_.scene_camera].viewpoint.value_or(state_.camera);
+    if (!moved.defines_a_view()) return;
+    state_.camera.eye = moved.eye;
+    state_.camera.forward = moved.forward;
+    state_.camera.up = moved.up;
 }
 
 void Viewer::press(char key) {
@@ -102,6 +156,10 @@ void Viewer::press(char key) {
     case 'f': state_.frozen = state_.frozen ? std::nullopt : std::optional(state_.camera); break;
     case 'o': state_.overhead = !state_.overhead; break;
     case 'b': state_.bounds = !state_.bounds; break;
+    case 'n': next_camera(); break;
+    case 'p': copy_camera(); break;
+    case 't': state_.playback.playing = !state_.playback.playing; break;
+    case 'y': next_clip(); break;
     case 'r': reset_camera(); break;
     case ' ': spheres_ ? show_scene() : show_spheres(sphere_count_); break;
     case '=': // the same key as + on many keyboards
@@ -116,10 +174,12 @@ void Viewer::fly(const Input& input) {
     const double seconds = std::min(stats_.frame_seconds, 0.25);
     Viewpoint& camera = state_.camera;
     const glm::dvec2 arrows = {axis(GLFW_KEY_LEFT, GLFW_KEY_RIGHT), axis(GLFW_KEY_DOWN, GLFW_KEY_UP)};
-    if (const glm::dvec2 angles = 1.5 * (input.drag + arrows * seconds); angles != glm::dvec2(0)) turn(camera, angles);
+    const glm::dvec2 angles = 1.5 * (input.drag + arrows * seconds);
+    if (angles != glm::dvec2(0)) turn(camera, angles);
     speed_ *= std::pow(1.25, input.wheel);
     const glm::dvec3 step = {axis(GLFW_KEY_A, GLFW_KEY_D), axis(GLFW_KEY_Q, GLFW_KEY_E), axis(GLFW_KEY_W, GLFW_KEY_S)};
     camera.eye += speed_ * seconds * step * glm::dmat3(camera.view());
+    if (angles != glm::dvec2(0) || step != glm::dvec3(0)) state_.scene_camera.reset();
 }
 
 Viewpoint Viewer::observer() const {
@@ -166,9 +226,11 @@ void Viewer::draw_objects() {
 
 void Viewer::draw_frame() {
     const Stopwatch frame;
+    follow_scale();
     const Input input = window_.poll(ImGui::GetIO().WantCaptureMouse);
     for (const char key : input.typed) press(key);
     fly(input);
+    animate();
     const glm::ivec2 size = window_.size();
     if (size != glm::ivec2(canvas_.width(), canvas_.height())) canvas_ = gl::Canvas(size.x, size.y);
     state_.camera.aspect = static_cast<double>(size.x) / size.y;
@@ -177,6 +239,7 @@ void Viewer::draw_frame() {
     if (state_.culling) culler_->cull(state_.culling_camera(), size.y);
     stats_.cull_seconds = state_.culling ? culling.seconds() : 0;
     stats_.kept = kept().size();
+    stats_.kept_triangles = model().triangles_in(kept());
     if (input.click) pick(*input.click);
     // The verdict on a picked object is for this frame, even with culling off.
     if (state_.picked && !state_.culling) culler_->aim(state_.culling_camera(), size.y);
@@ -187,9 +250,9 @@ void Viewer::draw_frame() {
     const std::string name = spheres_ ? "field of spheres" : scene_name_;
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     ImGui_ImplGlfw_NewFrame();
-    overlay_.begin();
+    overlay_->begin();
     const std::string clicked = show_panel(name, *culler_, state_, stats_);
-    overlay_.end();
+    overlay_->end();
     glfwSwapBuffers(window_.handle());
     glFinish(); // or the time would leave out the drawing
     gl::check();
@@ -214,7 +277,10 @@ FrameStats Viewer::measure(bool culling, std::size_t frames) {
         cull_times.push_back(stats_.cull_seconds);
         frame_times.push_back(stats_.frame_seconds);
     }
-    return {stats_.kept, stats_.draw_calls, median(cull_times), median(frame_times)};
+    FrameStats result = stats_;
+    result.cull_seconds = median(cull_times);
+    result.frame_seconds = median(frame_times);
+    return result;
 }
 
 } // namespace frusta::tools

@@ -15,7 +15,8 @@ namespace frusta::tools {
 /// A window on a scene, which must outlive it, or on a field of spheres.
 class Viewer {
 public:
-    Viewer(std::string name, const Model& scene, const Viewpoint& camera, bool occlusion);
+    /// It starts in this state, and R brings back its camera.
+    Viewer(std::string name, Model& scene, const ViewerState& start);
     Viewer(const Viewer&) = delete;
     Viewer& operator=(const Viewer&) = delete;
     ~Viewer();
@@ -33,6 +34,11 @@ private:
     void show(const Model& shown);
     void show_scene();
     void reset_camera();
+    void follow_scale();
+    void next_camera();
+    void next_clip();
+    void copy_camera();
+    void animate();
     void press(char key);
     void fly(const Input& input);
     void draw_frame();
@@ -43,20 +49,22 @@ private:
     ObjectList kept() const { return state_.culling ? ObjectList(culler_->kept()) : renderer_->all_objects(); }
 
     std::string scene_name_;
-    const Model& scene_;
-    Viewpoint scene_camera_;
+    Model& scene_;
+    ViewerState start_;
     std::unique_ptr<Model> spheres_; // null while the scene is shown
     std::size_t sphere_count_ = 20'000;
 
     Window window_;
-    Overlay overlay_;
+    std::optional<Overlay> overlay_;
+    float scale_ = 0; // that the overlay was made for
     std::unique_ptr<Renderer> renderer_;
     std::unique_ptr<Culler> culler_;
     gl::Canvas canvas_;
 
     ViewerState state_;
     FrameStats stats_;
-    double speed_ = 1; // in units a second
+    std::size_t last_camera_ = SIZE_MAX; // of the scene's, that N went to
+    double speed_ = 1;                   // in units a second
 };
 
 } // namespace frusta::tools

@@ -1,11 +1,13 @@
 #include "tools/viewer/window.hpp"
 
+#include "tools/draw/gl.hpp"
 #include "tools/model/error.hpp"
 
 #include <GLFW/glfw3.h>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include <algorithm>
 #include <cctype>
 #include <cmath>
 #include <utility>
@@ -36,14 +38,23 @@ Window::Library::Library() {
 
 Window::Library::~Library() { glfwTerminate(); }
 
-Window::Window(double aspect) : window_(nullptr, glfwDestroyWindow) {
+bool Window::open(double aspect) {
+    library_.emplace();
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     constexpr int height = 720;
     window_.reset(glfwCreateWindow(static_cast<int>(std::lround(height * glm::clamp(aspect, 0.5, 2.5))), height,
                                    "frusta", nullptr, nullptr));
-    if (!window_) fail("cannot open a window with OpenGL 4.5: {}", glfw_error());
+    return window_ != nullptr;
+}
+
+Window::Window(double aspect) : window_(nullptr, glfwDestroyWindow) {
+    if (!open(aspect)) {
+        gl::choose_software_driver();
+        if (!open(aspect)) fail("cannot open a window with OpenGL 4.5: {}", glfw_error());
+    }
     glfwMakeContextCurrent(handle());
     glfwSetInputMode(handle(), GLFW_STICKY_KEYS, GLFW_TRUE); // a tap counts, however slow the frame
     glfwSetWindowUserPointer(handle(), this);
@@ -60,6 +71,13 @@ glm::ivec2 Window::size() const {
     glm::ivec2 size;
     glfwGetFramebufferSize(handle(), &size.x, &size.y);
     return glm::max(size, 1);
+}
+
+float Window::scale() const {
+    float scale = 1;
+    glfwGetWindowContentScale(handle(), nullptr, &scale);
+    // Where a cursor unit is several pixels, that much is done already.
+    return scale / static_cast<float>(std::max(1.0, std::round(4 * size().y / size_in_cursor_units(handle()).y) / 4));
 }
 
 bool Window::closed() const { return glfwWindowShouldClose(handle()) == GLFW_TRUE || held(GLFW_KEY_ESCAPE); }

@@ -27,6 +27,8 @@ public:
 
     GLFWwindow* handle() const { return window_.get(); }
     glm::ivec2 size() const;
+    /// How many of its cursor units the monitor's settings ask for, for each usual pixel.
+    float scale() const;
     bool closed() const;
     bool held(int glfw_key) const;
     void set_title(const std::string& title);
@@ -42,10 +44,11 @@ private:
         ~Library();
     };
 
+    bool open(double aspect);
     void on_button(bool pressed);
     void on_cursor(glm::dvec2 position);
 
-    Library library_;
+    std::optional<Library> library_;
     std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> window_;
     std::string title_;
     Input input_;

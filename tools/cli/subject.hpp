@@ -1,0 +1,37 @@
+#pragma once
+
+#include "tools/cli/camera.hpp"
+
+#include <string>
+#include <vector>
+
+namespace frusta::tools {
+
+/// The scene, the animation and the camera that the command line names.
+struct Subject {
+    /// Poses the model, if the options ask for that.
+    Subject(std::string scene_name, Model scene, const Options& options);
+
+    /// Goes to a time in the clip, if there is one. A camera of the scene's goes along.
+    void pose(double seconds, const CameraOptions& lens);
+
+    /// Those of the clip's frames, from its start to its end.
+    std::vector<double> frame_times(const Options& options) const;
+
+    /// The camera, and the time if there is one.
+    std::string view() const;
+
+    /// The model's, and one for animations that are not played.
+    std::vector<std::string> notes() const;
+
+    std::string name;
+    Model model;
+    ChosenCamera camera;
+    std::optional<std::size_t> clip;
+    std::optional<double> time;
+    double load_seconds = 0;
+};
+
+Subject load_subject(const Options& options);
+
+} // namespace frusta::tools
