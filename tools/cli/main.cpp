@@ -3,7 +3,12 @@
 #include "tools/model/text.hpp"
 
 #include <cerrno>
+#include <climits>
 #include <cstring>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace frusta::tools {
 namespace {
@@ -41,6 +46,11 @@ int report(std::string_view problem) {
 
 int main(int argc, char** argv) {
     using namespace frusta::tools;
+#ifdef __GLIBC__
+    // Fresh pages cost a third of a load, so what one stage frees is kept for the next.
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+#endif
     try {
         const std::optional<Options> options = parse_options(argc, argv);
         const int status = options ? run(*options) : 0;

@@ -8,7 +8,7 @@
 
 namespace frusta::tools::gltf {
 
-Animator::Animator(const Document& document, const std::vector<Index>& order) {
+Animator::Animator(const Document& document, std::span<const Index> order) {
     for (const Index index : order) {
         const Node& node = document.nodes[index];
         if (node.moves) locals_.emplace_back(index, node.transform);
@@ -25,6 +25,7 @@ void Animator::read_tracks(const Document& document, Storage& storage, Budget& b
             for (const Channel& channel : document.animations[i].channels)
                 clip.seconds =
                     std::max(clip.seconds, tracks.emplace_back(channel, document, storage, budget, known).seconds());
+            std::ranges::stable_sort(tracks, {}, &Track::node);
         } catch (const Error& error) {
             clip.fault = error.what();
             tracks.clear();
@@ -66,10 +67,12 @@ void Animator::pose_nodes(std::size_t clip, double seconds) {
     std::vector<Node>& nodes = document_.nodes;
     for (const auto& [index, local] : locals_) nodes[index].transform = local;
     for (const auto& [index, weights] : weights_) nodes[index].weights = weights;
-    std::map<Index, Trs> posed = document_.at_rest;
-    for (const Track& track : clips_[clip]) track.apply(seconds, posed[track.node()], nodes[track.node()].weights);
-    for (const Track& track : clips_[clip]) {
-        if (track.moves_node()) nodes[track.node()].transform = posed[track.node()].matrix();
+    const std::vector<Track>& tracks = clips_[clip];
+    for (std::size_t i = 0; i < tracks.size();) {
+        const Index node = tracks[i].node();
+        std::optional<Trs> trs;
+        for (; i < tracks.size() && tracks[i].node() == node; ++i) tracks[i].apply(seconds, trs, nodes[node].weights);
+        if (trs) nodes[node].transform = trs->matrix();
     }
     for (const auto& [index, local] : locals_) make_global(document_, index);
 }

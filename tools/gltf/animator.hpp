@@ -18,7 +18,7 @@ public:
     };
 
     /// Takes the nodes while they are still local. `order` has parents first.
-    Animator(const Document& document, const std::vector<Index>& order);
+    Animator(const Document& document, std::span<const Index> order);
 
     /// Reads the keyframes, and gives the model's clips their lengths and faults.
     void read_tracks(const Document& document, Storage& storage, Budget& budget, Model& model);
@@ -37,7 +37,7 @@ private:
     Poser poser_;
     std::vector<std::pair<Index, glm::dmat4x3>> locals_; // of the nodes that may move, parents first
     std::map<Index, std::vector<double>> weights_;       // at rest, of the nodes that may morph
-    std::vector<std::vector<Track>> clips_;
+    std::vector<std::vector<Track>> clips_;              // each in the order of its nodes
     std::vector<Mover> movers_;
     std::vector<OptionalIndex> cameras_;
 };

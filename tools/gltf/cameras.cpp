@@ -41,7 +41,7 @@ std::vector<OptionalIndex> add_cameras(const Document& document, Model& model) {
         unplaced.in_scene = false;
     }
     for (const bool in_scene : {true, false}) {
-        for (Index i = 0; i < document.nodes.size(); ++i) {
+        for (const Index i : document.camera_nodes) {
             const Node& node = document.nodes[i];
             if (node.in_scene != in_scene || !node.camera || (holders[*node.camera] && !in_scene)) continue;
             const bool is_first = !holders[*node.camera];

@@ -63,19 +63,11 @@ Meshopt read_meshopt(const Json& json) {
     return meshopt;
 }
 
-Trs read_trs(const Json& node) {
-    const Trs none;
-    return {node.vector_or("translation", none.translation), node.vector_or("rotation", none.rotation),
-            node.vector_or("scale", none.scale)};
-}
-
-// Like a viewer, it ignores a matrix's last row.
-glm::dmat4x3 read_transform(const Json& node) {
-    const auto matrix = node.find("matrix");
-    if (!matrix) return read_trs(node).matrix();
-    std::array<double, 16> m = {};
-    matrix->numbers(m.data(), m.size());
-    return {m[0], m[1], m[2], m[4], m[5], m[6], m[8], m[9], m[10], m[12], m[13], m[14]};
+// Like a viewer, it ignores the last row.
+glm::dmat4x3 read_matrix(const Json& json) {
+    glm::dmat4 matrix;
+    json.numbers(&matrix[0].x, 16);
+    return glm::dmat4x3(matrix);
 }
 
 Trs decompose(const glm::dmat4x3& m) {
@@ -261,27 +253,44 @@ private:
         return skin;
     }
 
+    // There may be millions, so each is gone through once.
     void node(const Json& json, Index index) {
         Node& node = document_.nodes[index];
-        node.transform = read_transform(json);
-        node.mesh = json.index_if("mesh", document_.meshes.size());
-        node.skin = json.index_if("skin", document_.skins.size());
-        node.camera = json.index_if("camera", document_.cameras.size());
-        node.weights = read_weights(json);
-        node.children = node_list(json, "children");
+        Trs trs;
+        bool has_matrix = false;
+        std::string_view name;
+        json.for_each_member([&](Json::Key key, const Json& value) {
+            if (key == "name") name = value.text_or_nothing();
+            if (key == "mesh") node.mesh = value.index(document_.meshes.size());
+            if (key == "skin") node.skin = value.index(document_.skins.size());
+            if (key == "camera") node.camera = value.index(document_.cameras.size());
+            if (key == "children") node.children = node_list(json, key);
+            if (key == "weights") node.weights = read_weights(json);
+            if (key == "translation") value.numbers(&trs.translation.x, 3);
+            if (key == "rotation") value.numbers(&trs.rotation.x, 4);
+            if (key == "scale") value.numbers(&trs.scale.x, 3);
+            if (key == "matrix") node.transform = read_matrix(value);
+            if (key == "extensions") node_extensions(value, node);
+            has_matrix = has_matrix || key == "matrix";
+        });
         node.number = index;
-        document_.node_names[index] =
-            json.name().empty() && node.mesh ? document_.meshes[*node.mesh].name : json.name();
-        if (node.moves) document_.at_rest[index] = json.find("matrix") ? decompose(node.transform) : read_trs(json);
-        if (const auto visibility = json.extension(visibility_extension))
+        if (!has_matrix) node.transform = trs.matrix();
+        if (node.moves) document_.at_rest[index] = has_matrix ? decompose(node.transform) : trs;
+        if (node.camera) document_.camera_nodes.push_back(index);
+        document_.node_names[index] = name.empty() && node.mesh ? document_.meshes[*node.mesh].name : name;
+    }
+
+    void node_extensions(const Json& extensions, Node& node) {
+        if (const auto visibility = extensions.find(visibility_extension))
             node.visible = visibility->flag("visible", true) || node.blinks;
-        if (const auto extension = json.extension(instancing_extension)) {
-            const Json attributes = (*extension)["attributes"];
-            if (const auto count = common_count(attributes)) {
-                node.instancing = {
-                    static_cast<std::uint32_t>(*count), accessor_of(attributes, "TRANSLATION", Type::vec3),
-                    accessor_of(attributes, "ROTATION", Type::vec4), accessor_of(attributes, "SCALE", Type::vec3)};
-            }
+        const auto instancing = extensions.find(instancing_extension);
+        if (!instancing) return;
+        const Json attributes = (*instancing)["attributes"];
+        if (const auto count = common_count(attributes)) {
+            node.instancing = static_cast<Index>(document_.instancings.size());
+            document_.instancings.push_back(
+                {static_cast<std::uint32_t>(*count), accessor_of(attributes, "TRANSLATION", Type::vec3),
+                 accessor_of(attributes, "ROTATION", Type::vec4), accessor_of(attributes, "SCALE", Type::vec3)});
         }
     }
 

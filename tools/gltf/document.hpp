@@ -104,7 +104,7 @@ struct Skin {
 };
 
 struct Instancing {
-    std::uint32_t count = 0;
+    std::uint32_t count = 1;
     OptionalIndex translations, rotations, scales;
 };
 
@@ -120,8 +120,7 @@ struct Trs {
 struct Node {
     glm::dmat4x3 transform{1}; ///< Local, until make_global().
     std::vector<Index> children;
-    OptionalIndex parent, mesh, skin, camera;
-    std::optional<Instancing> instancing;
+    OptionalIndex parent, mesh, skin, camera, instancing;
     std::vector<double> weights; ///< Empty where the mesh's apply.
     Index number = 0;            ///< In the file. A copy has that of its original.
     bool in_scene = false, visible = true;
@@ -154,13 +153,18 @@ struct Document {
     std::vector<MeshEntry> meshes;
     std::vector<Skin> skins;
     std::vector<CameraEntry> cameras;
+    std::vector<Instancing> instancings;
     std::vector<Node> nodes;
+    std::vector<Index> camera_nodes;
     std::vector<std::string> node_names;     ///< A mesh's stands in.
     std::optional<std::vector<Index>> roots; ///< Of the default scene, or else the first.
     glm::dvec3 center{0};                    ///< Added to everything.
     std::vector<Animation> animations;
     std::map<Index, Trs> at_rest; ///< Of the nodes that a channel moves.
 
+    Instancing instancing_of(const Node& node) const {
+        return node.instancing ? instancings[*node.instancing] : Instancing();
+    }
     const std::vector<double>& weights_of(const Node& node) const {
         return node.weights.empty() && node.mesh ? meshes[*node.mesh].weights : node.weights;
     }

@@ -44,6 +44,8 @@ public:
     double number() const { return as<double>("a number"); }
     std::string_view text() const { return as<std::string_view>("a string"); }
 
+    std::string_view text_or_nothing() const { return element_.is_string() ? text() : ""; }
+
     /// glTF lets 100.0 and 1e2 stand for 100.
     std::size_t whole(std::uint64_t least = 0, std::uint64_t most = max_file_bytes - 1) const {
         const double value = number();
@@ -82,8 +84,9 @@ public:
 
     template <class Visit>
     void for_each_member(const Visit& visit) const {
-        for (const auto member : as<simdjson::dom::object>("an object"))
-            visit(member.key, Json(member.value, member.key));
+        for (const auto member : as<simdjson::dom::object>("an object")) {
+            if (!member.value.is_null()) visit(member.key, Json(member.value, member.key));
+        }
     }
 
     // Members that may be left out.
@@ -93,10 +96,9 @@ public:
         return member ? member->as<bool>("true or false") : otherwise;
     }
 
-    /// Empty where it is not a string.
     std::string_view name() const {
         const auto member = find("name");
-        return member && member->element_.is_string() ? member->text() : "";
+        return member ? member->text_or_nothing() : "";
     }
 
     double number_or(Key key, double otherwise) const {

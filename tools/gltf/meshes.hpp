@@ -25,7 +25,9 @@ public:
 
     MeshMaker(const Document& document, Storage& storage, Budget& budget, Poser& poser, std::vector<Mesh>& meshes)
         : document_(document), storage_(storage), budget_(budget), poser_(poser), meshes_(meshes),
-          plain_(document.meshes.size()) {}
+          plain_(document.meshes.size()) {
+        meshes.reserve(document.meshes.size());
+    }
 
     /// One for each primitive of the node's mesh. It lasts until the next call.
     const std::vector<Made>& make(const Node& node, Index mesh);

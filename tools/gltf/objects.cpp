@@ -5,13 +5,15 @@
 namespace frusta::tools::gltf {
 namespace {
 
+const glm::dmat4x3 identity(1);
+
 OptionalIndex drawn_mesh(const Node& node) { return node.in_scene && node.visible ? node.mesh : std::nullopt; }
 
 std::size_t count_objects(const Document& document) {
     std::size_t objects = 0;
     for (const Node& node : document.nodes) {
         if (const OptionalIndex mesh = drawn_mesh(node))
-            objects += document.meshes[*mesh].primitives.size() * (node.instancing ? node.instancing->count : 1);
+            objects += document.meshes[*mesh].primitives.size() * document.instancing_of(node).count;
         if (objects > max_objects) fail("the scene has more objects than the limit, {}", max_objects);
     }
     return objects;
@@ -66,10 +68,8 @@ public:
 private:
     std::size_t paid_objects() const {
         const std::size_t total = count_objects(document_);
-        for (const Node& node : document_.nodes) {
-            // Unpacking them earns what their objects cost.
-            if (drawn_mesh(node) && node.instancing) const Instances unpacked(*node.instancing, storage_);
-        }
+        // Unpacking them earns what their objects cost.
+        for (const Instancing& instancing : document_.instancings) const Instances unpacked(instancing, storage_);
         budget_.spend(total, Placement::bytes_per_object);
         return total;
     }
@@ -82,7 +82,7 @@ private:
 
     std::uint32_t add_pose(const Node& node, const Mesh& mesh) {
         if (!mesh.deforms()) return no_pose;
-        budget_.spend(1, 2 * sizeof(Pose) + sizeof(glm::mat4x3) * mesh.skinning.joints);
+        budget_.spend(1, 2 * sizeof(Pose) + sizeof(glm::mat4) * mesh.skinning.joints);
         made_.poser.pose(document_, node, mesh, model_.poses.emplace_back());
         return static_cast<std::uint32_t>(model_.poses.size() - 1);
     }
@@ -97,7 +97,7 @@ private:
     void add_node(Index index, Index entry) {
         const Node& node = document_.nodes[index];
         const std::vector<MeshMaker::Made>& made = meshes_.make(node, entry);
-        const Instancing instancing = node.instancing.value_or(Instancing{1, {}, {}, {}});
+        const Instancing instancing = document_.instancing_of(node);
         const Instances instances(instancing, storage_);
         for (Index primitive = 0; primitive < made.size(); ++primitive) {
             const Mesh& mesh = model_.meshes[made[primitive].mesh];
@@ -107,13 +107,13 @@ private:
             // What a clip may take away must hide nothing.
             if (node.blinks)
                 object.material.opacity = std::min<std::uint8_t>(object.material.opacity, Material::opaque - 1);
-            const glm::dmat4x3 world = mesh.is_skinned() ? glm::dmat4x3(1) : node.transform;
+            const glm::dmat4x3& world = mesh.is_skinned() ? identity : node.transform;
             const bool changes = may_change(node, mesh);
             if (changes) budget_.spend(instancing.count, sizeof(Animator::Mover));
             for (; object.instance < instancing.count; ++object.instance) {
                 const auto number = static_cast<Index>(model_.objects.size());
                 if (number % 16 == 0) progress_("Finding bounds", number, total_);
-                const glm::dmat4x3 instance = node.instancing ? instances.transform(object.instance) : glm::dmat4x3(1);
+                const glm::dmat4x3& instance = node.instancing ? instances.transform(object.instance) : identity;
                 placement_.add(object, node.instancing ? world * glm::dmat4(instance) : world);
                 if (changes) made_.movers.push_back({number, index, instance});
             }

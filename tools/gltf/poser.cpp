@@ -37,7 +37,7 @@ void Poser::pose(const Document& document, const Node& node, const Mesh& mesh, P
     for (std::size_t joint = 0; joint < pose.joints.size(); ++joint) {
         glm::dmat4x3 matrix = from_anchor(joint);
         matrix[3] -= pose.anchor;
-        pose.joints[joint] = matrix;
+        pose.joints[joint] = glm::dmat4(matrix);
     }
 }
 

@@ -15,7 +15,7 @@ Model read(const Blob& file, const ReadOptions& options) {
     const Container container = open_container(file.bytes());
     Document document = parse_document(container.json, options.animations, options.progress);
     const std::vector<Index> order = link_nodes(document, budget);
-    Animator animator(document, order);
+    Animator animator(document, options.animations ? std::span(order) : std::span<const Index>());
     for (const Index node : order) make_global(document, node);
     Buffers buffers(std::move(document.buffers), container.binary, options.folders, budget, options.progress);
     Storage storage(document, buffers, budget);

@@ -32,6 +32,7 @@ Track::Track(const Channel& channel, const Document& document, Storage& storage,
         if (!known[accessor]) known[accessor] = read_numbers(accessor, document, storage, budget);
         return known[accessor];
     };
+    if (channel.path < Channel::Path::weights) at_rest_ = document.at_rest.at(channel.node);
     times_ = numbers(channel.times);
     values_ = numbers(channel.values);
     if (times_->empty() || !std::isfinite(seconds())) fail("accessor {} holds no times", channel.times);
@@ -69,20 +70,19 @@ void Track::sample(double time, double* out) const {
     }
 }
 
-void Track::apply(double time, Trs& trs, std::vector<double>& weights) const {
-    switch (channel_.path) {
-    case Channel::Path::translation: sample(time, &trs.translation.x); break;
-    case Channel::Path::scale: sample(time, &trs.scale.x); break;
-    case Channel::Path::rotation:
-        sample(time, &trs.rotation.x);
-        if (channel_.interpolation == Channel::Interpolation::cubic) trs.rotation = glm::normalize(trs.rotation);
-        break;
-    case Channel::Path::weights:
-        weights.resize(width_);
-        sample(time, weights.data());
-        break;
-    case Channel::Path::visible: break; // such a node is always drawn
+void Track::apply(double time, std::optional<Trs>& trs, std::vector<double>& morph_weights) const {
+    using enum Channel::Path;
+    if (channel_.path == weights) {
+        morph_weights.resize(width_);
+        sample(time, morph_weights.data());
     }
+    if (!at_rest_) return;
+    Trs& own = trs ? *trs : trs.emplace(*at_rest_);
+    sample(time, channel_.path == translation ? &own.translation.x
+                 : channel_.path == scale     ? &own.scale.x
+                                              : &own.rotation.x);
+    if (channel_.path == rotation && channel_.interpolation == Channel::Interpolation::cubic)
+        own.rotation = glm::normalize(own.rotation);
 }
 
 } // namespace frusta::tools::gltf

@@ -18,16 +18,17 @@ public:
           std::map<Index, Numbers>& known);
 
     Index node() const { return channel_.node; }
-    bool moves_node() const { return channel_.path < Channel::Path::weights; }
     double seconds() const { return times_->back(); }
 
-    /// Sets what the channel animates. Before the first keyframe and after the last, that one holds.
-    void apply(double time, Trs& trs, std::vector<double>& weights) const;
+    /// Sets what the channel animates. An absent `trs` starts at rest. Before the first keyframe and after the last,
+    /// that one holds.
+    void apply(double time, std::optional<Trs>& trs, std::vector<double>& morph_weights) const;
 
 private:
     void sample(double time, double* out) const;
 
     Channel channel_;
+    std::optional<Trs> at_rest_; // where it moves its node
     Numbers times_, values_;
     std::size_t width_ = 0; // the numbers in one value
 };

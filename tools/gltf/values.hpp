@@ -2,6 +2,9 @@
 
 #include "tools/gltf/document.hpp"
 
+#include <glm/ext/vector_float1.hpp>
+#include <glm/vec4.hpp>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
@@ -28,33 +31,31 @@ struct Values {
     bool normalized = false;
 
     /// For unsigned scalars.
-    std::uint32_t index(std::size_t element) const { return stored<std::uint32_t>(element, 0); }
+    std::uint32_t index(std::size_t element) const { return stored<std::uint32_t, 1>(element, 0).x; }
 
-    template <int Length>
-    glm::vec<Length, double> vector(std::size_t element, int first_part = 0) const {
-        glm::vec<Length, double> result;
-        for (int i = 0; i < Length; ++i) {
-            result[i] = stored<double>(element, first_part + i);
-            if (normalized) result[i] = normalize(result[i], component);
-        }
+    template <int Length, class T = double>
+    glm::vec<Length, T> vector(std::size_t element, int first_part = 0) const {
+        glm::vec<Length, T> result = stored<T, Length>(element, first_part);
+        for (int i = 0; normalized && i < Length; ++i) result[i] = static_cast<T>(normalize(result[i], component));
         return result;
     }
 
 private:
-    template <class T>
-    T stored(std::size_t element, int part) const {
-        const auto load = [&](auto value) {
-            std::memcpy(&value, data + element * stride + part * sizeof value, sizeof value);
-            return static_cast<T>(value);
+    template <class T, int Length>
+    glm::vec<Length, T> stored(std::size_t element, int first_part) const {
+        const auto load = [&](auto part) {
+            glm::vec<Length, decltype(part)> parts;
+            std::memcpy(&parts, data + element * stride + first_part * sizeof part, sizeof parts);
+            return glm::vec<Length, T>(parts);
         };
+        if (component == Component::float32) return load(float{});
         switch (component) {
         case Component::int8: return load(std::int8_t{});
         case Component::uint8: return load(std::uint8_t{});
         case Component::int16: return load(std::int16_t{});
         case Component::uint16: return load(std::uint16_t{});
         case Component::int32: return load(std::int32_t{});
-        case Component::uint32: return load(std::uint32_t{});
-        default: return load(float{});
+        default: return load(std::uint32_t{});
         }
     }
 };

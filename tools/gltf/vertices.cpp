@@ -2,6 +2,8 @@
 
 #include <glm/exponential.hpp>
 
+#include <utility>
+
 namespace frusta::tools::gltf {
 
 void read_positions(const Values& positions, UsedVertices used, Mesh& mesh) {
@@ -13,7 +15,7 @@ void read_positions(const Values& positions, UsedVertices used, Mesh& mesh) {
 
 MorphTarget read_morph_target(std::size_t number, const Values& displacements, UsedVertices used) {
     MorphTarget target = {number, std::vector<glm::vec3>(used.size())};
-    for (std::size_t i = 0; i < used.size(); ++i) target.displacements[i] = displacements.vector<3>(used[i]);
+    for (std::size_t i = 0; i < used.size(); ++i) target.displacements[i] = displacements.vector<3, float>(used[i]);
     target.bound = box_of(extent_of(target.displacements));
     return target;
 }
@@ -22,25 +24,25 @@ Skinning read_skinning(std::span<const std::pair<Values, Values>> joints_and_wei
     Skinning skinning;
     const std::size_t count = 4 * joints_and_weights.size();
     skinning.influences.resize(used.size() * count);
-    for (std::size_t vertex = 0; vertex < used.size(); ++vertex) {
-        const std::span<Influence> own = std::span(skinning.influences).subspan(vertex * count, count);
+    Influence* own = skinning.influences.data();
+    int last_joint = -1;
+    for (const std::uint32_t vertex : used) {
         float sum = 0;
-        for (std::size_t set = 0; set < joints_and_weights.size(); ++set) {
-            const glm::dvec4 joints = joints_and_weights[set].first.vector<4>(used[vertex]);
-            const glm::vec4 weights(joints_and_weights[set].second.vector<4>(used[vertex]));
+        for (const auto& [joints, weights] : joints_and_weights)
+            sum += glm::dot(glm::abs(weights.vector<4, float>(vertex)), glm::vec4(1));
+        glm::vec4 otherwise = {1, 0, 0, 0};
+        for (const auto& [all_joints, all_weights] : joints_and_weights) {
+            const glm::vec4 joints = all_joints.vector<4, float>(vertex);
+            const glm::vec4 weights =
+                sum != 0 ? all_weights.vector<4, float>(vertex) / sum : std::exchange(otherwise, glm::vec4(0));
             for (int i = 0; i < 4; ++i) {
-                const bool fits = joints[i] >= 0 && joints[i] < UINT16_MAX;
-                own[4 * set + i] = {static_cast<std::uint16_t>(fits ? joints[i] : UINT16_MAX), weights[i]};
-                sum += std::abs(weights[i]);
+                const int joint = joints[i] >= 0 && joints[i] < UINT16_MAX ? static_cast<int>(joints[i]) : UINT16_MAX;
+                *own++ = {static_cast<std::uint16_t>(joint), weights[i]};
+                last_joint = std::max(last_joint, weights[i] != 0 ? joint : 0);
             }
         }
-        if (sum == 0) sum = own[0].weight = 1;
-        for (Influence& influence : own) {
-            if (influence.weight == 0) continue;
-            influence.weight /= sum;
-            skinning.joints = std::max<std::size_t>(skinning.joints, influence.joint + 1);
-        }
     }
+    skinning.joints = last_joint + 1;
     return skinning;
 }
 

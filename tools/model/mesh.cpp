@@ -55,12 +55,16 @@ Mesh box_edges(const Extent& extent) {
 }
 
 Extent extent_of(const std::vector<glm::vec3>& points) {
-    Extent extent;
+    if (points.empty()) return {};
+    glm::vec3 low = points[0];
+    glm::vec3 high = points[0];
+    glm::vec3 zeros(0); // or NaN, once a point is not finite
     for (const glm::vec3& point : points) {
-        if (!is_finite(point)) return Extent::everything();
-        extent.add(point);
+        low = glm::min(low, point);
+        high = glm::max(high, point);
+        zeros += point * 0.0F;
     }
-    return extent;
+    return is_finite(zeros) ? Extent{low, high} : Extent::everything();
 }
 
 void deform(const Mesh& mesh, const Pose& pose, std::vector<glm::vec3>& positions) {
@@ -70,13 +74,16 @@ void deform(const Mesh& mesh, const Pose& pose, std::vector<glm::vec3>& position
         for (std::size_t i = 0; weight != 0 && i < positions.size(); ++i)
             positions[i] += weight * mesh.targets[target].displacements[i];
     }
-    for (std::size_t i = 0; mesh.is_skinned() && i < positions.size(); ++i) {
-        glm::vec3 sum(0);
-        for (const Influence& influence : influences_on(mesh, i)) {
-            if (influence.weight != 0)
-                sum += influence.weight * (pose.joints[influence.joint] * glm::vec4(positions[i], 1));
+    if (!mesh.is_skinned()) return;
+    const std::size_t count = mesh.skinning.influences.size() / positions.size();
+    const Influence* influence = mesh.skinning.influences.data();
+    for (glm::vec3& position : positions) {
+        const glm::vec4 at_rest(position, 1);
+        glm::vec4 sum(0);
+        for (const Influence* const end = influence + count; influence != end; ++influence) {
+            if (influence->weight != 0) sum += influence->weight * (pose.joints[influence->joint] * at_rest);
         }
-        positions[i] = sum;
+        position = sum;
     }
 }
 
@@ -85,9 +92,7 @@ Extent deformed_extent(Mesh& mesh, const Pose& pose) {
     std::vector<Box> displacements(mesh.targets.size());
     for (std::size_t i = 0; i < displacements.size(); ++i) displacements[i] = mesh.targets[i].bound;
     const Extent extent =
-        extent_of(mesh.is_skinned() ? skin_bounds(mesh).posed({&pose.joints.front()[0].x, pose.joints.size(),
-                                                               sizeof(glm::mat4x3), MatrixLayout::columns_4x3},
-                                                              morphed({}, displacements, pose.weights))
+        extent_of(mesh.is_skinned() ? skin_bounds(mesh).posed(pose.joints, morphed({}, displacements, pose.weights))
                                     : morphed(box_of(mesh.extent), displacements, pose.weights));
     return extent.finite() ? extent : Extent::everything();
 }

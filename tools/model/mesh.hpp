@@ -4,8 +4,7 @@
 
 #include <frusta/deform.hpp>
 
-#include <glm/mat4x3.hpp>
-#include <glm/vec4.hpp>
+#include <glm/mat4x4.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -60,8 +59,8 @@ Extent extent_of(const std::vector<glm::vec3>& points);
 
 /// How one copy of a mesh is deformed.
 struct Pose : Shape {
-    std::vector<float> weights;      ///< For each of the mesh's targets.
-    std::vector<glm::mat4x3> joints; ///< From the mesh's anchor to the pose's.
+    std::vector<float> weights;    ///< For each of the mesh's targets.
+    std::vector<glm::mat4> joints; ///< From the mesh's anchor to the pose's.
 };
 
 /// Works in float, as a shader does.
