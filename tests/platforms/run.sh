@@ -36,7 +36,7 @@ get_current() {
     fi
     micromamba create --yes --quiet --prefix "$PWD/build/conda" --channel conda-forge gcc gxx clangxx pkg-config \
         cli11 draco epoxy fmt glfw glm gtest imgui libegl-devel libgl-devel libhwy libpng meshoptimizer openssl \
-        simdjson uriparser
+        simdjson uriparser zlib
 }
 
 for preset; do

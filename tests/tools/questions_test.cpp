@@ -45,6 +45,8 @@ TEST(CullCommand, PosesTheSceneOrSaysThatItCould) {
                  "Culled     object 0 '' (node 1, primitive 0, instance 0): its bound is 5.1 outside the near plane"));
     EXPECT_TRUE(contains(output("--time 1"), "Objects    1 of 1 kept"));
     EXPECT_TRUE(contains(output("--time 1 --animation Turn"), "Objects    0 of 1 kept"));
+    EXPECT_TRUE(contains(output("--time 2 --camera Turning --animation all"), "Objects    0 of 1 kept"));
+    EXPECT_TRUE(contains(output("--time 2 --camera Hall --animation all"), "Objects    1 of 1 kept"));
     EXPECT_TRUE(contains(output("--time 2 --camera Turning"), "Objects    1 of 1 kept"));
 }
 
@@ -67,7 +69,9 @@ TEST(PathCommand, NamesTheWorstAndGuardsABudget) {
     EXPECT_TRUE(
         contains(turning.output, "Worst by triangles: camera 1 'Turning', at 2 s in animation 1 'Turn', with 1"));
     EXPECT_TRUE(contains(turning.output, "Failed: 1 of 3 views"));
-    EXPECT_EQ(run(run_path, model, "path --camera Turning --max-triangles 1").status, 0);
+    EXPECT_EQ(run(run_path, model, "path --camera Turning --max-triangles 1,000").status, 0);
+    // Each camera goes through the clip that moves it.
+    EXPECT_TRUE(contains(run(run_path, model, "path --fps 1 --max-objects 0").output, "Failed: 3 of 6 views"));
 }
 
 TEST(PathCommand, TakesTimesFromItsTable) {
@@ -75,8 +79,8 @@ TEST(PathCommand, TakesTimesFromItsTable) {
     const std::string file =
         folder.write("a.csv", "x,y,z,target x,target y,target z,time\n0,0,0,0,0,-1,1\n0,0,0,0,0,-1,\n");
     const std::string json = run(run_path, sample("animated"), "path --json --poses " + file).output;
-    EXPECT_TRUE(contains(json, R"("line 2","visible":1,)"));
-    EXPECT_TRUE(contains(json, R"("line 3","visible":0,)"));
+    EXPECT_TRUE(contains(json, R"("line 2, at 1 s in animation 0 'Walk'","visible":1,)"));
+    EXPECT_TRUE(contains(json, R"("line 3, at 0 s in animation 0 'Walk'","visible":0,)"));
 }
 
 TEST(Poses, AreTheSameHoweverTheyWereSaved) {
@@ -90,7 +94,7 @@ TEST(Poses, AreTheSameHoweverTheyWereSaved) {
              "Level 3\rTarget X (m),targetY,targetZ,note,view,x,y,z\r4,5,-6E0,\"two\r\"\"lines\"\"\",\"a, "
              "b\",\"1,5\",+2,3\r",
              utf16}) {
-        const std::vector<CameraPose> poses = read_poses(read_text_file(folder.write("a.csv", text)), {});
+        const std::vector<CameraPose> poses = read_poses(read_text_file(folder.write("a.csv", text)), {}).poses;
         ASSERT_EQ(poses.size(), 1U) << text;
         EXPECT_EQ(poses[0].name, "a, b");
         EXPECT_EQ(poses[0].camera.eye, glm::dvec3(1.5, 2, 3));

@@ -72,10 +72,13 @@ ChosenCamera scene_camera(const Model& model, std::size_t index, const CameraOpt
     fail("{} defines no view; give another with --camera, or --eye and --target", source);
 }
 
+std::optional<std::size_t> camera_index(const Model& model, const CameraOptions& options) {
+    if (options.name) return find_camera(model, *options.name);
+    return options.eye ? std::nullopt : first_usable_camera(model);
+}
+
 ChosenCamera choose_camera(const Model& model, const CameraOptions& options) {
-    if (options.name) return scene_camera(model, find_camera(model, *options.name), options);
-    if (const auto first = options.eye ? std::nullopt : first_usable_camera(model))
-        return scene_camera(model, *first, options);
+    if (const auto index = camera_index(model, options)) return scene_camera(model, *index, options);
 
     Viewpoint camera;
     camera.near_distance = std::min({0.1, model.extent.radius() / 1000, options.far_distance.value_or(endless) / 1000});

@@ -13,6 +13,9 @@ struct ChosenCamera {
     std::optional<std::size_t> index = {}; ///< If it is one of the model's.
 };
 
+/// Which of the model's cameras the options come to, if one.
+std::optional<std::size_t> camera_index(const Model& model, const CameraOptions& options);
+
 /// The result has a valid frustum. Otherwise it throws an Error that names the option or the file's camera.
 ChosenCamera choose_camera(const Model& model, const CameraOptions& options);
 

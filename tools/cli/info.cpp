@@ -60,7 +60,7 @@ void print_text(const Subject& subject, std::FILE* out) {
     for (std::size_t i = 0; i < model.cameras.size(); ++i)
         line("Camera", numbered(i, model.cameras[i].name) + ": " + camera_in_words(model.cameras[i], model, radius));
     if (model.clips.empty()) line("Animations", "none");
-    for (std::size_t i = 0; i < model.clips.size(); ++i) {
+    for (std::size_t i = 0; i < model.own_clips(); ++i) {
         const Clip& clip = model.clips[i];
         line("Animation", fmt::format("{}: {}", numbered(i, clip.name),
                                       clip.fault.empty() ? fmt::format("{:.4g} s", clip.seconds)
@@ -84,7 +84,7 @@ void print_json(const Subject& subject, std::FILE* out) {
     JsonText cameras = JsonText::array();
     for (std::size_t i = 0; i < model.cameras.size(); ++i) cameras.add(json_of_camera(i, model));
     JsonText animations = JsonText::array();
-    for (std::size_t i = 0; i < model.clips.size(); ++i) {
+    for (std::size_t i = 0; i < model.own_clips(); ++i) {
         const Clip& clip = model.clips[i];
         JsonText entry = JsonText::object({{"animation", i}, {"name", clip.name}});
         animations.add(clip.fault.empty() ? entry.add("seconds", clip.seconds) : entry.add("fault", clip.fault));

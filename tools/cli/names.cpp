@@ -61,6 +61,7 @@ std::size_t find_camera(const Model& model, const std::string& name) {
 std::size_t find_clip(const Model& model, const std::string& name) {
     Names names(model.clips.size());
     for (std::size_t i = 0; i < names.size(); ++i) names[i][0] = model.clips[i].name;
+    if (names.size() == 1) names[0][1] = "all";
     return find("animation", names, name);
 }
 

@@ -26,7 +26,10 @@ glm::dvec3 to_point(const std::string& text) {
 
 auto whole(std::size_t least, std::size_t most) {
     return [=](const std::string& text) {
-        const double value = to_number(text);
+        std::string digits = text;
+        // Thousands may be marked, as the tool prints them.
+        for (std::size_t at = digits.size(); at > 4 && digits[at - 4] == ','; at -= 4) digits.erase(at - 4, 1);
+        const double value = to_number(digits);
         if (value != std::floor(value) || value < static_cast<double>(least) || value > static_cast<double>(most)) {
             fail("'{}' is not a whole number from {} to {}", text, least, most);
         }
@@ -95,7 +98,7 @@ CLI::App& add_command(CLI::App& app, Options& options, Options::Command command,
     add(sub, "--time", "SECONDS", options.time, to_seconds, "Pose the scene at this time in an animation")
         ->group("Animation");
     add(sub, "--animation", "NAME|N", options.animation, std::identity(),
-        "Which one (default: the one that moves --camera, or else the first)")
+        "Which one, or all (default: the one that moves the camera, or else the first)")
         ->group("Animation");
     if (command == Options::Command::info) return sub;
     add_flag(sub, "--occlusion", options.occlusion, "Also cull what the scene's opaque triangles hide");
@@ -107,7 +110,7 @@ void add_play(CLI::App& app, Options& options) {
     add_flag(app, "--play", options.play, "Run through the animation, a view for each frame")
         ->group("Animation")
         ->excludes("--time");
-    add(app, "--fps", "N", options.fps, positive_below(10'000), "Frames for each second of it (default 24)")
+    add(app, "--fps", "N", options.fps, positive_below(10'000), "Play at this many frames a second (default 24)")
         ->group("Animation");
 }
 
@@ -121,11 +124,12 @@ void add_path(CLI::App& app, Options& options) {
     add(path, "--max-triangles", "N", options.max_triangles, whole(0, std::size_t{1} << 53), "The budget of triangles");
     add_flag(path, "--json", options.json, "Print one JSON object");
     add_play(path, options);
-    path.footer("The views are all of the file's cameras, or the rows of --poses, or the frames of an animation:\n"
-                "with --play, or where --camera names one that moves. A table of poses looks like this:\n"
-                "  name,eye x,eye y,eye z,target x,target y,target z\n"
-                "  hall,0,1.7,5,0,1.7,0\n"
-                "It may also have the columns up x, up y, up z, fov, aspect, near, far and time.");
+    path.footer(
+        "The views are all of the file's cameras, or the one given, or the rows of --poses. A camera has a view for\n"
+        "each frame with --play, with --animation alone, or if --camera names one that moves. Poses look like this:\n"
+        "  name,eye x,eye y,eye z,target x,target y,target z\n"
+        "  hall,0,1.7,5,0,1.7,0\n"
+        "It may also have the columns up x, up y, up z, fov, aspect, near, far and time.");
 }
 
 void add_commands(CLI::App& app, Options& options) {
@@ -154,7 +158,8 @@ void add_commands(CLI::App& app, Options& options) {
     CLI::App& r =
         add_command(app, options, render, "render", "Write the view beside an overhead picture of what was culled");
     add(r, "-o,--output", "FILE.png", options.output, std::identity(), "The picture to write")->required();
-    add(r, "--height", "PIXELS", options.height, whole(200, max_height), "The picture's height (default 640)");
+    add(r, "--height", "PIXELS", options.height, whole(200, max_height),
+        "The picture's height, from 200 (default 640)");
     add_flag(r, "--depth", options.depth, "Show the occluders' depth buffer in place of the view")
         ->needs("--occlusion");
 
@@ -206,12 +211,13 @@ std::string advice(const CLI::App& app) {
     return "see --help";
 }
 
-void check_combination(const CameraOptions& options) {
+void check_combination(const CameraOptions& options, bool has_poses) {
     if (options.name && (options.eye || options.target || options.up)) {
         fail("--camera cannot go with --eye, --target or --up");
     }
     if (options.eye && !options.target) fail("--eye needs --target");
-    if (!options.eye && (options.target || options.up)) fail("{} needs --eye", options.target ? "--target" : "--up");
+    if (!options.eye && (options.target || (options.up && !has_poses)))
+        fail("{} needs --eye", options.target ? "--target" : "--up");
 }
 
 } // namespace
@@ -251,9 +257,10 @@ std::optional<Options> parse_options(int argc, const char* const* argv) {
     if (app.get_subcommands().empty())
         fail("name a command: info, cull, report, path, render, verify or view; see --help");
     if (options.scene && options.city_objects) fail("--objects sizes the generated city, so it cannot go with a SCENE");
-    if (options.poses && options.play) fail("--play cannot go with --poses, which may have a column of times");
+    if (options.poses && (options.play || options.fps))
+        fail("--play and --fps cannot go with --poses, which may have a column of times");
     if (options.fps && options.time) fail("--fps cannot go with --time");
-    check_combination(options.camera);
+    check_combination(options.camera, options.poses.has_value());
     return options;
 }
 

@@ -38,6 +38,8 @@ struct Options {
     std::optional<std::size_t> top;
     std::optional<std::string> poses;
     std::optional<std::size_t> max_objects, max_triangles;
+
+    bool runs_through_clip() const { return play || fps || (animation && !time); }
 };
 
 /// Such as 1.5, 16/9 or 16:9.

@@ -6,6 +6,8 @@
 #include "tools/model/culler.hpp"
 #include "tools/model/error.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace frusta::tools {
@@ -24,14 +26,12 @@ public:
         : subject_(subject), options_(options), culler_(subject.model, options.occlusion) {}
 
     std::vector<Row> rows() && {
-        const auto index = subject_.camera.index;
-        const bool camera_moves = options_.camera.name && index && subject_.model.cameras[*index].moved_by;
         if (const auto& file = options_.poses) {
             within([&] { return *file; }, [&] { through_poses(read_poses(read_text_file(*file), options_.camera)); });
-        } else if (options_.play || options_.fps || ((camera_moves || options_.animation) && !options_.time)) {
-            through_clip();
         } else if (options_.camera.name || options_.camera.eye) {
-            add(subject_.view(), subject_.camera.viewpoint, 1);
+            const auto index = subject_.camera.index;
+            const bool moves = index && subject_.model.cameras[*index].moved_by && !options_.time;
+            from_camera(options_.camera, options_.runs_through_clip() || moves, 1);
         } else {
             through_cameras();
         }
@@ -49,7 +49,11 @@ private:
                              triangles > options_.max_triangles.value_or(SIZE_MAX)});
     }
 
-    void through_poses(const std::vector<CameraPose>& poses) {
+    void through_poses(const PoseTable& table) {
+        const std::vector<CameraPose>& poses = table.poses;
+        if (!table.ignored_columns.empty())
+            subject_.model.notes.push_back(
+                fmt::format("these columns are ignored: {}", fmt::join(table.ignored_columns, ", ")));
         subject_.camera.index.reset();
         const bool timed = std::ranges::any_of(poses, [](const CameraPose& pose) { return pose.time.has_value(); });
         for (const CameraPose& pose : poses) {
@@ -57,28 +61,37 @@ private:
             const std::string line = fmt::format("line {}", pose.line);
             const ChosenCamera camera = within([&]() -> const std::string& { return line; },
                                                [&] { return choose_camera(subject_.model, pose.camera); });
-            add(pose.name.empty() ? line : fmt::format("{} '{}'", line, pose.name), camera.viewpoint, poses.size());
+            add((pose.name.empty() ? line : fmt::format("{} '{}'", line, pose.name)) + subject_.when(),
+                camera.viewpoint, poses.size());
         }
     }
 
-    void through_clip() {
-        const std::vector<double> times = subject_.frame_times(options_);
+    // One of so many cameras.
+    void from_camera(const CameraOptions& lens, bool plays, std::size_t cameras) {
+        const std::vector<double> times = plays ? subject_.frame_times(options_) : std::vector<double>(1);
         for (const double time : times) {
-            subject_.pose(time, options_.camera);
-            add(subject_.view(), subject_.camera.viewpoint, times.size());
+            if (plays) subject_.pose(time, lens);
+            add(subject_.view(), subject_.camera.viewpoint, std::max(cameras * times.size(), rows_.size() + 1));
         }
     }
 
     void through_cameras() {
         const Model& model = subject_.model;
+        const bool plays = options_.runs_through_clip();
+        const auto count = static_cast<std::size_t>(std::ranges::count(model.cameras, true, &SceneCamera::in_scene));
+        if (count == 0 && plays) return from_camera(options_.camera, plays, 1);
+        if (count == 0) fail("{}: the scene has no cameras; give --poses, or --eye and --target", subject_.name);
         for (std::size_t i = 0; i < model.cameras.size(); ++i) {
             if (!model.cameras[i].in_scene) continue;
             CameraOptions lens = options_.camera;
             if (model.cameras[i].viewpoint.value_or(Viewpoint()).orthographic) lens.fov.reset();
-            const ChosenCamera camera = scene_camera(model, i, lens);
-            add(camera.source, camera.viewpoint, model.cameras.size());
+            // Each is seen as it would be with --camera.
+            if (subject_.clip && !options_.animation) subject_.clip = model.cameras[i].moved_by.value_or(0);
+            subject_.camera.index.reset();
+            if (subject_.time) subject_.pose(options_.time.value_or(0), lens);
+            subject_.camera = scene_camera(model, i, lens);
+            from_camera(lens, plays, count);
         }
-        if (rows_.empty()) fail("{}: the scene has no cameras; give --poses, or --eye and --target", subject_.name);
     }
 
     Subject& subject_;

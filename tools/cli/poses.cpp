@@ -6,6 +6,7 @@
 #include "tools/model/text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <map>
 
@@ -14,10 +15,15 @@ namespace {
 
 using Columns = std::map<std::string, std::size_t, std::less<>>;
 
+constexpr auto known_columns =
+    std::to_array<std::string_view>({"eyex", "eyey", "eyez", "targetx", "targety", "targetz", "upx", "upy", "upz",
+                                     "name", "fov", "aspect", "near", "far", "time"});
+
 // "Eye X (m)" and "position_x" are both "eyex".
 std::string column_name(std::string_view heading) {
     std::string name = lower_case(heading.substr(0, heading.find_first_of("([")));
     std::erase_if(name, [](unsigned char c) { return std::isalnum(c) == 0; });
+    if (name == "fieldofview") return "fov";
     if (name.empty() || name.back() < 'x') return name == "view" || name == "camera" ? "name" : name;
     const std::string stem = name.substr(0, name.size() - 1);
     if (stem.empty() || stem == "position" || stem == "pos" || stem == "camera")
@@ -48,8 +54,7 @@ std::optional<Columns> columns_without_header(const TableRow& row) {
         !std::all_of(row.cells.end() - 6, row.cells.end(), is_number))
         return {};
     Columns columns;
-    for (const char* name : {"eyex", "eyey", "eyez", "targetx", "targety", "targetz"})
-        columns.emplace(name, first + columns.size());
+    for (std::size_t i = 0; i < 6; ++i) columns.emplace(known_columns[i], first + i);
     if (first == 1) columns["name"] = 0;
     return columns;
 }
@@ -123,7 +128,7 @@ CameraPose read_pose(const Table& table, const TableRow& row, const CameraOption
     CameraOptions& camera = pose.camera;
     camera.eye = cells.point("eye", true);
     camera.target = cells.point("target", true);
-    camera.up = cells.point("up", false);
+    if (const auto up = cells.point("up", false)) camera.up = up;
     for (const auto& [column, value] :
          {std::pair("fov", &camera.fov), std::pair("aspect", &camera.aspect), std::pair("near", &camera.near_distance),
           std::pair("far", &camera.far_distance)}) {
@@ -135,11 +140,15 @@ CameraPose read_pose(const Table& table, const TableRow& row, const CameraOption
 
 } // namespace
 
-std::vector<CameraPose> read_poses(std::string_view text, const CameraOptions& lens) {
+PoseTable read_poses(std::string_view text, const CameraOptions& lens) {
     const Table table = find_table(text);
     if (table.rows.empty()) fail("it has no rows below its header");
     std::size_t width = 0;
-    for (const auto& [name, position] : table.columns) width = std::max(width, position + 1);
+    std::vector<std::string> ignored;
+    for (const auto& [name, position] : table.columns) {
+        width = std::max(width, position + 1);
+        if (!name.empty() && std::ranges::count(known_columns, name) == 0) ignored.push_back(name);
+    }
     std::vector<CameraPose> poses;
     poses.reserve(table.rows.size());
     for (const TableRow& row : table.rows) {
@@ -150,7 +159,7 @@ std::vector<CameraPose> read_poses(std::string_view text, const CameraOptions& l
                    poses.push_back(read_pose(table, row, lens));
                });
     }
-    return poses;
+    return {std::move(poses), std::move(ignored)};
 }
 
 } // namespace frusta::tools

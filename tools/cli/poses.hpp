@@ -15,7 +15,12 @@ struct CameraPose {
     std::optional<double> time = {};
 };
 
+struct PoseTable {
+    std::vector<CameraPose> poses;
+    std::vector<std::string> ignored_columns;
+};
+
 /// Reads a table with a view in each row. What a row leaves out is as in `lens`. Errors name the line.
-std::vector<CameraPose> read_poses(std::string_view text, const CameraOptions& lens);
+PoseTable read_poses(std::string_view text, const CameraOptions& lens);
 
 } // namespace frusta::tools

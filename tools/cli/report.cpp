@@ -86,7 +86,7 @@ void print_text(const Subject& subject, const Report& report, std::FILE* out) {
     line("View", fmt::format("{}, at {} by {} pixels", subject.view(), report.width, report.height));
     line("Objects", kept_of(report.kept, model.objects.size()));
     line("Triangles", kept_of(report.kept_triangles, model.all_triangles()));
-    line("No pixel", fmt::format("{} that were kept, with {}", counted(report.idle, "object"),
+    line("No pixel", fmt::format("{} among those kept, with {}", counted(report.idle, "object"),
                                  counted(report.idle_triangles, "triangle")));
     for (const Ranking& ranking : report.rankings) {
         if (ranking.worst.empty()) continue;
@@ -127,6 +127,10 @@ void print_json(const Subject& subject, const Report& report, std::FILE* out) {
 } // namespace
 
 int run_report(Subject& subject, const Options& options, std::FILE* out) {
+    const auto stands_in = [](const Mesh& mesh) { return mesh.topology < Topology::triangles && mesh.triangles != 0; };
+    if (std::ranges::any_of(subject.model.meshes, stands_in))
+        subject.model.notes.emplace_back(
+            "objects without their triangles are drawn as outlines, so the pixels are not those of the real scene");
     (options.json ? print_json : print_text)(subject, measure(subject, options), out);
     return 0;
 }

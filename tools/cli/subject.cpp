@@ -26,11 +26,11 @@ std::optional<std::size_t> choose_clip(const Model& model, const Options& option
     if (options.animation) {
         clip = find_clip(model, *options.animation);
     } else if (model.animate) {
-        clip = options.camera.name ? model.cameras[find_camera(model, *options.camera.name)].moved_by.value_or(0) : 0;
+        const auto camera = options.poses ? std::nullopt : camera_index(model, options.camera);
+        clip = camera ? model.cameras[*camera].moved_by.value_or(0) : 0;
     }
-    if (!clip || model.clips[*clip].fault.empty()) return clip;
-    if (!asks_for_a_clip(options)) return {};
-    fail("animation {} cannot be played: {}", numbered(*clip, model.clips[*clip].name), model.clips[*clip].fault);
+    // One that is broken is an error only where it was asked for.
+    return clip && !model.clips[*clip].fault.empty() && !asks_for_a_clip(options) ? std::nullopt : clip;
 }
 
 Model read_scene(const std::string& path, const Options& options) {
@@ -60,6 +60,8 @@ Subject::Subject(std::string scene_name, Model scene, const Options& options)
 
 void Subject::pose(double seconds, const CameraOptions& lens) {
     if (!clip) return;
+    if (const Clip& own = model.clips[*clip]; !own.fault.empty())
+        fail("animation {} cannot be played: {}", numbered(*clip, own.name), own.fault);
     time = seconds;
     model.animate(model, *clip, seconds);
     if (const auto index = camera.index)
@@ -78,16 +80,20 @@ std::vector<double> Subject::frame_times(const Options& options) const {
     return times;
 }
 
-std::string Subject::view() const {
-    if (!clip || !time) return camera.source;
-    return fmt::format("{}, at {:g} s in animation {}", camera.source, *time, numbered(*clip, model.clips[*clip].name));
+std::string Subject::when() const {
+    if (!clip || !time) return {};
+    return fmt::format(", at {:g} s in animation {}", *time, numbered(*clip, model.clips[*clip].name));
 }
 
 std::vector<std::string> Subject::notes() const {
     std::vector<std::string> all = model.notes;
     if (!time && !model.clips.empty()) {
         all.push_back(fmt::format("the file has {}, and this is the scene at rest; --time poses it",
-                                  counted(model.clips.size(), "animation")));
+                                  counted(model.own_clips(), "animation")));
+    } else if (clip && model.clips.size() > 1 && !model.clips[*clip].is_all) {
+        all.push_back(
+            fmt::format("the file has {} animations, and only one plays at a time; --animation all plays them together",
+                        model.own_clips()));
     }
     return all;
 }

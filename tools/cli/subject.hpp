@@ -18,8 +18,9 @@ struct Subject {
     /// Those of the clip's frames, from its start to its end.
     std::vector<double> frame_times(const Options& options) const;
 
-    /// The camera, and the time if there is one.
-    std::string view() const;
+    /// The time, as words to go after a camera. Empty at rest.
+    std::string when() const;
+    std::string view() const { return camera.source + when(); }
 
     /// The model's, and one for animations that are not played.
     std::vector<std::string> notes() const;

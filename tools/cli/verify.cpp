@@ -103,7 +103,7 @@ int run_verify(Subject& subject, const Options& options, std::FILE* out) {
     };
     print_notes(subject.notes(), out);
 
-    const bool plays = options.play || options.fps || (options.animation && !options.time);
+    const bool plays = options.runs_through_clip();
     const std::vector<double> times = plays ? subject.frame_times(options) : std::vector<double>(1);
     const std::size_t views = times.size() + options.tour.value_or(0);
     const Extent bulk = model.bulk();

@@ -21,8 +21,8 @@ int run_view(Subject& subject, const Options& options, std::FILE* out) {
     }
     for (const bool culling : {true, false}) {
         const FrameStats frame = viewer.measure(culling, *options.measure);
-        fmt::print(out, "Culling {:<4} {} objects in {} draw calls, {}, a frame in {}\n",
-                   culling ? "on:" : "off:", grouped(frame.kept), grouped(frame.draw_calls),
+        fmt::print(out, "Culling {:<4} {} in {}, {}, a frame in {}\n",
+                   culling ? "on:" : "off:", counted(frame.kept, "object"), counted(frame.draw_calls, "draw call"),
                    culling ? "culled in " + duration(frame.cull_seconds) : "no culling", duration(frame.frame_seconds));
     }
     return 0;

@@ -96,7 +96,7 @@ void main() {
     vec3 ambient = vec3(0.27, 0.33, 0.46) * (1 + dot(normal, vec3(0.14, 0.3, 0.07)));
     vec3 lit = sqrt(color.rgb * color.rgb * (ambient + vec3(1.02, 0.86, 0.62) * direct));
     lit = mix(lit, 0.8 * color.rgb, color.a);
-    if (relief.y > 0) lit *= 1 - 0.6 * sqrt(clamp((relief.x - world.y) / relief.y, 0, 1));
+    if (relief.y > 0) lit *= 1.2 - 0.6 * sqrt(clamp((relief.x - world.y) / relief.y, 0, 1));
     float depth = clamp(dot(haze, vec4(world, 1)), 0, 1);
     leave_gaps();
     pixel = vec4(mix(lit, vec3(0.93, 0.91, 0.88), depth * depth * depth), 1);

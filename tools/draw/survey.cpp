@@ -37,7 +37,9 @@ Viewpoint overhead_of(const Model& model, const Viewpoint& camera, double aspect
 
 Survey::Survey(const Model& model, const Viewpoint& observer, ObjectList kept_objects,
                std::vector<std::uint32_t> hidden_objects)
-    : kept(kept_objects), hidden(std::move(hidden_objects)) {
+    : kept(kept_objects), hidden(std::move(hidden_objects)),
+      is_cut_away(observer.orthographic && observer.forward.y == -1 &&
+                  observer.eye.y - observer.near_distance < model.bulk().max.y) {
     IndexList in_sight;
     cull(observer.frustum(), model.bounds(), in_sight);
     std::vector<std::uint32_t> in_frustum;
@@ -48,8 +50,8 @@ Survey::Survey(const Model& model, const Viewpoint& observer, ObjectList kept_ob
 void draw_survey(Renderer& renderer, const Viewpoint& observer, const Viewpoint& camera, const Survey& survey,
                  bool bounds) {
     // Under a cut, every floor and table faces the same way, so only their heights tell them apart.
-    const double cut = observer.eye.y - observer.near_distance;
-    if (observer.orthographic && observer.forward.y == -1 && cut < renderer.model().bulk().max.y) {
+    if (survey.is_cut_away) {
+        const double cut = observer.eye.y - observer.near_distance;
         const double below = room_above_and_below(renderer.model(), camera.eye).second;
         renderer.shade_below(cut, cut - camera.eye.y + below);
     }

@@ -28,14 +28,15 @@ struct Survey {
 
     ObjectList kept;
     std::vector<std::uint32_t> hidden, culled;
+    bool is_cut_away; ///< Whether the observer is overhead, and its near plane takes off the top of the scene.
 };
 
 /// Calls draw(objects, colour) for each group. From overhead each lies on top of those before it, so that no roof hides
-/// what is kept.
+/// what is kept. Where the roofs are cut away, a floor would then hide what is culled.
 template <class Draw>
 void draw_groups(const Survey& survey, const Viewpoint& observer, const Draw& draw) {
     for (const auto& [objects, color] : survey.groups()) {
-        if (observer.orthographic) glClear(GL_DEPTH_BUFFER_BIT);
+        if (observer.orthographic && !survey.is_cut_away) glClear(GL_DEPTH_BUFFER_BIT);
         draw(objects, color);
     }
 }

@@ -31,6 +31,12 @@ void Animator::read_tracks(const Document& document, Storage& storage, Budget& b
             tracks.clear();
         }
     }
+    if (clips_.size() < 2) return;
+    std::vector<Track> all;
+    for (const std::vector<Track>& tracks : clips_) all.insert(all.end(), tracks.begin(), tracks.end());
+    std::ranges::stable_sort(all, {}, &Track::node);
+    clips_.push_back(std::move(all));
+    model.clips.push_back({"all", std::ranges::max(model.clips, {}, &Clip::seconds).seconds, {}, true});
 }
 
 void Animator::take(Document document, Poser poser, std::vector<Mover> movers, std::vector<OptionalIndex> cameras,
@@ -45,7 +51,7 @@ void Animator::take(Document document, Poser poser, std::vector<Mover> movers, s
 
 void Animator::find_moving_cameras(Model& model) const {
     std::map<Index, std::size_t> first_clips;
-    for (std::size_t clip = 0; clip < clips_.size(); ++clip) {
+    for (std::size_t clip = 0; clip < document_.animations.size(); ++clip) {
         for (const Channel& channel : document_.animations[clip].channels) {
             if (channel.path < Channel::Path::weights) first_clips.emplace(channel.node, clip);
         }

@@ -50,6 +50,7 @@ struct Clip {
     std::string name;
     double seconds = 0;
     std::string fault = {}; ///< Why it cannot be played.
+    bool is_all = false;    ///< After a file's several clips comes one that plays them together.
 };
 
 struct Model {
@@ -94,6 +95,7 @@ struct Model {
         return object.pose == no_pose ? static_cast<const Shape&>(meshes[object.mesh]) : poses[object.pose];
     }
 
+    std::size_t own_clips() const { return clips.size() - (!clips.empty() && clips.back().is_all ? 1 : 0); }
     bool has_points_or_lines() const;
 
     /// The extent without the few objects that lie very far from all others.
