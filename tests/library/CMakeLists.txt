@@ -26,6 +26,8 @@ add_executable(frusta_tests
   volumes_test.cpp
 )
 frusta_target_defaults(frusta_tests)
+# Since version 13, GCC takes each loop over a list of Bounds for a mistake.
+target_compile_options(frusta_tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-reference>)
 # Some tests use the library's own headers, and those use Highway's.
 target_include_directories(frusta_tests PRIVATE $<TARGET_PROPERTY:frusta,INCLUDE_DIRECTORIES>)
 target_link_libraries(frusta_tests PRIVATE frusta_test_support glm::glm GTest::gtest_main)

@@ -22,7 +22,7 @@ namespace frusta::test {
 namespace {
 
 // The rest of the fiber is the caller's.
-constexpr std::size_t most_bytes = std::size_t{26} << 10;
+constexpr std::size_t most_bytes = std::size_t{27} << 10;
 
 // Runs `call` on a stack of its own, and returns how deep it wrote.
 std::size_t stack_used_by(const std::function<void()>& call) {

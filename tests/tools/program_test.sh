@@ -7,6 +7,7 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 unset DISPLAY WAYLAND_DISPLAY
+export XDG_RUNTIME_DIR=$scratch # or Wayland's library complains of its own accord
 
 fail() { echo "FAILED: $*" >&2 && exit 1; }
 
@@ -37,8 +38,8 @@ done
 triangle=$samples/good/glb.glb
 LD_DEBUG=files "$frusta" cull "$triangle" --json --eye -3,0,2 --target 0,0,0 >out 2>libraries
 grep -qF '"objects":1,"visible":1,' out || fail "cull --json printed $(cat out)"
-# Vulkan's loader is an ordinary library. Its drivers are named libvulkan_NAME.
-if grep -E 'file=.*(lib(E?GL|OpenGL|vulkan_)|_dri\.so)' libraries; then fail "cull loaded a graphics driver"; fi
+# The loaders are ordinary libraries. Their drivers have a vendor after the name.
+if grep -E 'file=.*(lib(EGL|GLX|vulkan)_|_dri\.so)' libraries; then fail "cull loaded a graphics driver"; fi
 
 [[ -n $draws ]] || exit 0
 

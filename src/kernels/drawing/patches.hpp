@@ -131,7 +131,7 @@ HWY_INLINE std::array<V, 4> tiles_of(const PatchView& view, const PatchLanes& bo
             point = {hn::MulAdd(step, box.axes[i][0], point[0]), hn::MulAdd(step, box.axes[i][1], point[1]),
                      hn::MulAdd(step, box.axes[i][2], point[2])};
         }
-        const V nearness = view.perspective ? hn::Div(hn::Set(D(), 1), point[2]) : hn::Set(D(), 1);
+        const V nearness = view.perspective ? quotient(hn::Set(D(), 1), point[2]) : hn::Set(D(), 1);
         const auto before_eye = hn::Gt(nearness, hn::Zero(D()));
         FRUSTA_UNROLL
         for (std::size_t k = 0; k < 2; ++k) {
@@ -172,7 +172,7 @@ HWY_INLINE Lanes3 least_in_tiles(const PatchView& view, const Lanes3& f) {
 // The box has dot(normal, p) <= limit. For the nearness n of its points, that comes to f(x, y) <= weight * n.
 HWY_INLINE Quads face_of(const PatchView& view, const Lanes3& normal, V limit) {
     const V weight = view.perspective ? limit : normal[2];
-    const V scale = hn::Div(hn::Set(D(), 1), hn::Abs(weight));
+    const V scale = quotient(hn::Set(D(), 1), hn::Abs(weight));
     const auto [x, y, at_zero] = least_in_tiles(view, {hn::Mul(scale, normal[0]), hn::Mul(scale, normal[1]),
                                                        hn::Mul(scale, view.perspective ? normal[2] : hn::Neg(limit))});
     return {x, y, at_zero, hn::IfThenElseZero(hn::Lt(weight, hn::Zero(D())), hn::Set(D(), 1))};
@@ -183,7 +183,7 @@ HWY_INLINE Lanes3 unit_normal(const Lanes3& a, const Lanes3& b) {
                           HWY_ATTR { return hn::MulSub(a[i], b[j], hn::Mul(a[j], b[i])); };
     const Lanes3 normal = {term(1, 2), term(2, 0), term(0, 1)};
     const V scale =
-        hn::Div(hn::Set(D(), 1), hn::Add(hn::Add(hn::Abs(normal[0]), hn::Abs(normal[1])), hn::Abs(normal[2])));
+        quotient(hn::Set(D(), 1), hn::Add(hn::Add(hn::Abs(normal[0]), hn::Abs(normal[1])), hn::Abs(normal[2])));
     return {hn::Mul(scale, normal[0]), hn::Mul(scale, normal[1]), hn::Mul(scale, normal[2])};
 }
 
@@ -202,7 +202,7 @@ inline void make_footprints(const PatchView& view, std::span<const std::uint32_t
         const V thickness = box.thickness();
         const V nearest = hn::Sub(box.center[2], thickness);
         const auto nearness_at = [&view](V depth) HWY_ATTR {
-            return view.perspective ? hn::Div(hn::Set(D(), 1), depth) : hn::Neg(depth);
+            return view.perspective ? quotient(hn::Set(D(), 1), depth) : hn::Neg(depth);
         };
         const V depth_allowed =
             hn::Mul(hn::Set(D(), shallow_in_cells / 2), view.perspective ? nearest : hn::Set(D(), 1));

@@ -43,6 +43,16 @@ HWY_INLINE std::uint64_t sign_bits(Tag /*tag*/, hn::Vec<Tag> value) {
     return bits_of(signed_tag, hn::Lt(hn::BitCast(signed_tag, value), hn::Zero(signed_tag)));
 }
 
+// Recent versions of Highway's emulation give 0 for a division by zero, where a processor gives infinity.
+HWY_INLINE V quotient(V a, V b) {
+#if HWY_TARGET == HWY_EMU128
+    for (std::size_t i = 0; i < lanes; ++i) a.raw[i] /= b.raw[i];
+    return a;
+#else
+    return hn::Div(a, b);
+#endif
+}
+
 // For values under 2^22. Highway's conversions take three times as long, to deal with others.
 HWY_INLINE VI nearest_integer(V value) {
     const V shift = hn::Set(D(), 0x1.8p23F);

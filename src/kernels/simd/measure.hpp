@@ -21,7 +21,7 @@ HWY_INLINE std::array<V, 3> position_of(const Gauge& gauge) {
 HWY_INLINE V pixels_across(const Gauge& gauge, V diameter, V nearest) {
     const V pixels = hn::Mul(diameter, hn::Set(D(), gauge.pixels_per_unit));
     if (!gauge.perspective) return pixels;
-    return hn::IfThenElse(hn::Gt(nearest, hn::Zero(D())), hn::Div(pixels, nearest), hn::Set(D(), infinity));
+    return hn::IfThenElse(hn::Gt(nearest, hn::Zero(D())), quotient(pixels, nearest), hn::Set(D(), infinity));
 }
 
 HWY_INLINE Measures<V> measures_of(const Gauge& gauge, const SphereLanes<D>& sphere) {

@@ -91,7 +91,7 @@ HWY_INLINE void fit_to_corners(const DepthTest& test, const RelativeLanes& box, 
             return sum;
         };
         nearest = hn::Min(nearest, coordinate(2));
-        const V nearness = hn::Div(hn::Set(D(), 1), coordinate(2));
+        const V nearness = quotient(hn::Set(D(), 1), coordinate(2));
         const V x = hn::Mul(coordinate(0), nearness);
         const V y = hn::Mul(coordinate(1), nearness);
         around = {hn::Min(around[0], x), hn::Min(around[1], y), hn::Max(around[2], x), hn::Max(around[3], y)};
@@ -112,8 +112,8 @@ HWY_INLINE void project(const DepthTest& test, const Lanes& given, bool nodes, P
     const V thickness = bound.reach<sphere>(hn::Set(D(), dx), hn::Set(D(), dy), hn::Set(D(), dz));
     const V nearest = hn::Sub(depth, thickness);
     const V one = hn::Set(D(), 1);
-    const V by_depth = test.perspective ? hn::Div(one, depth) : one;
-    const V by_nearest = test.perspective ? hn::Div(one, nearest) : one;
+    const V by_depth = test.perspective ? quotient(one, depth) : one;
+    const V by_nearest = test.perspective ? quotient(one, nearest) : one;
 
     std::array<V, 4> sides;
     std::array<V, 2> halves;
