@@ -47,7 +47,7 @@ std::size_t stack_used_by(const std::function<void()>& call) {
 TEST(Stack, IsMeasured) {
     EXPECT_GT(stack_used_by([] {
                   std::array<volatile char, most_bytes> large;
-                  large[0] = 1;
+                  for (volatile char& byte : large) byte = 1;
               }),
               most_bytes);
 }
