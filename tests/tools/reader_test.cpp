@@ -108,7 +108,22 @@ TEST(Reader, ReadsTheNewMeshoptStreamOrNamesTheVersionThatDoes) {
     EXPECT_TRUE(contains(error_of([&] { read_text(file); }), "needs meshoptimizer 0.23"));
 }
 
-TEST(Reader, MendsNamesAndFallsBackOnTheMeshs) {
+TEST(Reader, AllowsForInstancesThatCompressWell) {
+    constexpr std::size_t count = 100'000;
+    const std::vector<float> places(3 * count, 1);
+    std::vector<unsigned char> stream(meshopt_encodeVertexBufferBound(count, 12));
+    stream.resize(meshopt_encodeVertexBuffer(stream.data(), stream.size(), places.data(), count, 12));
+    const std::string file =
+        Asset()
+            .compressed_view(samples::bytes(stream), count, 12, R"("mode":"ATTRIBUTES")")
+            .accessor(R"("bufferView":2,"type":"VEC3","componentType":5126,"count":100000)")
+            .glb(samples::triangle_nodes(
+                R"({"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":2}}}})"));
+    EXPECT_EQ(read_text(file, {.spare_bytes = 5 << 20}).objects.size(), count);
+    EXPECT_TRUE(contains(error_of([&] { read_text(file, {.spare_bytes = 1 << 20}); }), "limit"));
+}
+
+TEST(Reader, MendsNamesAndFallsBackOnThoseOfMeshes) {
     EXPECT_EQ(sample("half_a_surrogate_pair").name(0), "\U0001FA91 \uFFFD \\ud83e");
     EXPECT_EQ(sample("name_in_latin_1").name(0), "T?r");
     EXPECT_EQ(read_text(Asset().embedded(

@@ -125,6 +125,8 @@ struct Node {
     Index number = 0;            ///< In the file. A copy has that of its original.
     bool in_scene = false, visible = true;
     bool moves = false, morphs = false, blinks = false; ///< What a clip does to it.
+
+    OptionalIndex drawn_mesh() const { return in_scene && visible ? mesh : std::nullopt; }
 };
 
 struct Channel {

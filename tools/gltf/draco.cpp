@@ -55,9 +55,14 @@ Component component_of(draco::DataType type) {
 } // namespace
 
 void allow_for_draco(const Document& document, Storage& storage, Budget& budget) {
+    std::vector<bool> is_used(document.meshes.size());
+    for (const Node& node : document.nodes) {
+        if (const OptionalIndex mesh = node.drawn_mesh()) is_used[*mesh] = true;
+    }
     std::set<Index> views;
-    for (const MeshEntry& mesh : document.meshes) {
-        for (const Primitive& primitive : mesh.primitives) {
+    for (std::size_t mesh = 0; mesh < is_used.size(); ++mesh) {
+        if (!is_used[mesh]) continue;
+        for (const Primitive& primitive : document.meshes[mesh].primitives) {
             if (primitive.geometry.draco_view) views.insert(*primitive.geometry.draco_view);
         }
     }

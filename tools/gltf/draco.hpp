@@ -16,7 +16,7 @@ struct DracoMesh {
     std::vector<Blob> memory;
 };
 
-/// Looks at the headers of all the Draco data, so that too much of it is refused before any is unpacked.
+/// Looks at the headers of all the scene's Draco data, so that too much of it is refused before any is unpacked.
 void allow_for_draco(const Document& document, Storage& storage, Budget& budget);
 
 DracoMesh decode_draco(Bytes bytes, const Geometry& geometry, const Document& document, Budget& budget);

@@ -7,12 +7,10 @@ namespace {
 
 const glm::dmat4x3 identity(1);
 
-OptionalIndex drawn_mesh(const Node& node) { return node.in_scene && node.visible ? node.mesh : std::nullopt; }
-
 std::size_t count_objects(const Document& document) {
     std::size_t objects = 0;
     for (const Node& node : document.nodes) {
-        if (const OptionalIndex mesh = drawn_mesh(node))
+        if (const OptionalIndex mesh = node.drawn_mesh())
             objects += document.meshes[*mesh].primitives.size() * document.instancing_of(node).count;
         if (objects > max_objects) fail("the scene has more objects than the limit, {}", max_objects);
     }
@@ -57,7 +55,7 @@ public:
 
     MadeObjects make() && {
         for (Index index = 0; index < document_.nodes.size(); ++index) {
-            if (const OptionalIndex mesh = drawn_mesh(document_.nodes[index])) add_node(index, *mesh);
+            if (const OptionalIndex mesh = document_.nodes[index].drawn_mesh()) add_node(index, *mesh);
         }
         placement_.finish();
         note(declared_, "bounds", "are the declared min and max");
@@ -69,7 +67,10 @@ private:
     std::size_t paid_objects() const {
         const std::size_t total = count_objects(document_);
         // Unpacking them earns what their objects cost.
-        for (const Instancing& instancing : document_.instancings) const Instances unpacked(instancing, storage_);
+        for (std::size_t i = 0; !document_.instancings.empty() && i < document_.nodes.size(); ++i) {
+            const Node& node = document_.nodes[i];
+            if (node.drawn_mesh()) const Instances unpacked(document_.instancing_of(node), storage_);
+        }
         budget_.spend(total, Placement::bytes_per_object);
         return total;
     }

@@ -41,7 +41,7 @@ std::optional<Bytes> Storage::view(Index index) {
     if (!stored || !view.meshopt) return stored;
     if (!decompressed_views_.contains(index)) {
         check_codec(*view.meshopt, *stored);
-        budget_.earn_unpacked(view.length);
+        if (unpacked_streams_.insert(stored->data()).second) budget_.earn_unpacked(view.length);
         budget_.spend(view.length, 1);
         Blob blob(view.length);
         if (!decompress(*view.meshopt, *stored, blob.data()))

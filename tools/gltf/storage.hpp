@@ -5,6 +5,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 
 namespace frusta::tools::gltf {
 
@@ -26,6 +27,7 @@ private:
     Buffers& buffers_;
     Budget& budget_;
     std::map<Index, Blob> decompressed_views_, dense_accessors_;
+    std::set<const unsigned char*> unpacked_streams_; // naming one again earns nothing
 };
 
 } // namespace frusta::tools::gltf
