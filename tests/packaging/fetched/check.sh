@@ -22,14 +22,15 @@ mv first moved
 rm -r build
 use_installed "$PWD/moved"
 
-# Everything public is exported, and nothing else.
+# Everything public is exported, and nothing else but the one call that the Vulkan library needs.
 library=$(find "$PWD/moved" -name libfrusta.so)
-nm --dynamic --defined-only --demangle --just-symbols "$library" | sed 's/(.*//' | sort -u >exported
+nm --dynamic --defined-only --demangle --just-symbols "$library" | sed 's/(.*//' | sort -u |
+    grep -vx frusta::detail::float_viewers >exported
 if grep -E 'detail|::c::|hwy' exported || grep -vE '^frusta(_|::)' exported; then fail "These are not public."; fi
 while read -r name; do
     grep -qrw -e "${name##*[:~]}" moved/include || fail "$name is exported, but in no header."
 done <exported
 diff <(grep '^frusta_' exported) <(grep -ohP '^FRUSTA_API .*?\Kfrusta_\w+(?=\()' moved/include/frusta/*.h | sort)
 IFS=';' read -ra objects <<<"$test_objects"
-c++ "${objects[@]}" "$library" "-Wl,-rpath,${library%/*}" -lgtest_main -lgtest -o library_tests
+c++ "${objects[@]}" "$library" "-Wl,-rpath,${library%/*}" -lgtest_main -lgtest -lmeshoptimizer -o library_tests
 ./library_tests --gtest_brief=1

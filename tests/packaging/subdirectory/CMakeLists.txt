@@ -22,4 +22,4 @@ target_link_libraries(game PRIVATE frusta::frusta GTest::gtest_main)
 # The library's tests judge with IEEE arithmetic, so only the library and the process's flush to zero are the game's.
 add_executable(library_tests ${TEST_OBJECTS})
 set_target_properties(library_tests PROPERTIES LINKER_LANGUAGE CXX)
-target_link_libraries(library_tests PRIVATE frusta::frusta GTest::gtest_main)
+target_link_libraries(library_tests PRIVATE frusta::frusta GTest::gtest_main meshoptimizer)
