@@ -24,6 +24,7 @@ add_executable(frusta_tests
   traversal_test.cpp
   viewers_test.cpp
   volumes_test.cpp
+  ${PROJECT_SOURCE_DIR}/src/scene/slots.cpp # tested by itself, and a shared library hides it
 )
 frusta_target_defaults(frusta_tests)
 # Since version 13, GCC takes each loop over a list of Bounds for a mistake.
