@@ -284,8 +284,8 @@ TEST(Deform, HoldsEveryVertexInAnyPose) {
                                                        (precise(position) + weight[0] * precise(deltas.back())));
             // A shader may also divide by the weights' sum, or by that of their sizes.
             const Point blend = posed.back();
-            posed.push_back(1 / (Real{influences[0].weight} + influences[1].weight) * blend);
-            posed.push_back(1 / (Real{std::abs(influences[0].weight)} + std::abs(influences[1].weight)) * blend);
+            posed.push_back(blend / (Real{influences[0].weight} + influences[1].weight));
+            posed.push_back(blend / (Real{std::abs(influences[0].weight)} + std::abs(influences[1].weight)));
         }
         const Box box = skin.posed(joints, morphed({}, std::array{bounding_box(deltas)}, weight));
         for (const Point& point : posed) ASSERT_TRUE(holds(box, point)) << trial;

@@ -97,7 +97,7 @@ Point Rig::sight_to(Point point) const {
 Point Rig::step_on_screen(Point point, Real across, Real upwards) const {
     const auto axis = [this](std::size_t i) {
         const Point row = view().blend(i, 1, 0).normal;
-        return 1 / dot(row, row) * row;
+        return row / dot(row, row);
     };
     const Real zoom = orthographic ? 1 : view_scale.z * depth_of(point);
     return zoom * (across * (right - left) * axis(0) + upwards * (top - bottom) * axis(1));
@@ -145,7 +145,7 @@ Sight TrueView::sight_through(std::array<Real, 2> pixel, Point forward) const {
     const HalfSpace a = matrix.blend(0, 1, -pixel[0]);
     const HalfSpace b = matrix.blend(1, 1, -pixel[1]);
     const Point axis = cross(a.normal, b.normal);
-    const Point base = 1 / dot(axis, axis) * cross(b.offset * a.normal - a.offset * b.normal, axis);
+    const Point base = cross(b.offset * a.normal - a.offset * b.normal, axis) / dot(axis, axis);
     const HalfSpace w = matrix.blend(0, 0, 1);
     Sight sight = {base, (dot(length(w.normal) > 0 ? w.normal : forward, axis) < 0 ? -1 : 1) * unit(axis), -endless,
                    endless};

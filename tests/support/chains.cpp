@@ -54,12 +54,14 @@ Chain::Chain(const Rig& given, Random& random, std::size_t length) {
         auto touch = view.touch(random);
         if (!touch) continue;
         if (!samples.empty() && i % 2 == 0) touch->point = 0.5 * (touch->point + any(random).touch.point);
-        samples.push_back({*touch, rig, touch->point});
+        const auto clip = [&](std::size_t row) { return view.matrix.blend(row, 1, 0).at(touch->point); };
+        samples.push_back({*touch, rig, touch->point, {clip(0) / clip(3), clip(1) / clip(3)}});
     }
 
     constexpr std::array operations = {
         &Chain::slice, &Chain::slice,  &Chain::look_through_portal, &Chain::look_through_portal, &Chain::clip,
-        &Chain::widen, &Chain::jitter, &Chain::cast_shadows,        &Chain::move_origin,         &Chain::add_eye};
+        &Chain::widen, &Chain::jitter, &Chain::cast_shadows,        &Chain::move_origin,         &Chain::add_eye,
+        &Chain::narrow};
     if (length > 1 && !samples.empty() && random.below(2) == 0) add_eye(random);
     for (std::size_t i = 0; i < length && !samples.empty() && volume.valid(); ++i)
         (this->*operations[random.below(operations.size())])(random);
@@ -113,6 +115,20 @@ void Chain::look_through_portal(Random& random) {
     });
 }
 
+// To a rectangle with a sample in each of two corners.
+void Chain::narrow(Random& random) {
+    steps += ", narrow";
+    const auto a = any(random).pixel;
+    const auto b = any(random).pixel;
+    const ScreenRect rect = {float_below(std::min(a[0], b[0])), float_below(std::min(a[1], b[1])),
+                             float_above(std::max(a[0], b[0])), float_above(std::max(a[1], b[1]))};
+    volume = volume.narrowed(rect);
+    std::erase_if(samples, [&](const Sample& sample) {
+        const auto [x, y] = sample.pixel;
+        return x < rect.left || x > rect.right || y < rect.bottom || y > rect.top;
+    });
+}
+
 void Chain::widen(Random& random) {
     steps += ", widen";
     const auto distance = static_cast<float>(any(random).touch.scale * log_uniform(random, 1e-3, 1));
@@ -154,9 +170,11 @@ void Chain::cast_shadows(Random& random) {
     const float range = random.below(3) == 0 ? infinity : float_above(distance(chosen));
     const bool spot = random.below(2) == 0;
     const float half_angle = spot ? float_above(angle(chosen)) : infinity;
-    steps += spot ? ", spot" : ", lamp";
-    volume = spot ? volume.shadow_casters(SpotLight{lamp, axis, half_angle, range})
-                  : volume.shadow_casters(PointLight{lamp, range});
+    const bool cube = !spot && random.below(2) == 0;
+    steps += spot ? ", spot" : cube ? ", cube" : ", lamp";
+    volume = spot   ? volume.shadow_casters(SpotLight{lamp, axis, half_angle, range})
+             : cube ? volume.cube_casters(PointLight{lamp, range})
+                    : volume.shadow_casters(PointLight{lamp, range});
     std::erase_if(samples,
                   [&](const Sample& sample) { return distance(sample) > range || angle(sample) > half_angle; });
     for (Sample& sample : samples) {

@@ -13,7 +13,8 @@ struct Chain {
     struct Sample {
         Touch touch;
         Rig eye;
-        Point seen_at; // before any widening or shadow moved it
+        Point seen_at;             // before any widening or shadow moved it
+        std::array<Real, 2> pixel; // where that is on its eye's screen
     };
 
     Frustum volume;
@@ -30,6 +31,7 @@ private:
     void slice(Random& random);
     void clip(Random& random);
     void look_through_portal(Random& random);
+    void narrow(Random& random);
     void widen(Random& random);
     void jitter(Random& random);
     void cast_shadows(Random& random);

@@ -20,11 +20,9 @@ inline Point operator*(Real k, Point a) { return {k * a.x, k * a.y, k * a.z}; }
 inline Real dot(Point a, Point b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 inline Point cross(Point a, Point b) { return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}; }
 inline Real length(Point a) { return std::sqrt(dot(a, a)); }
-// No reciprocal: in Emscripten 3.1.58's long double, that of the number just below 1 is 2.
-inline Point unit(Point a) {
-    const Real size = length(a);
-    return {a.x / size, a.y / size, a.z / size};
-}
+// Never multiply by a reciprocal: in Emscripten 3.1.58's long double, that of the number just below 1 is 2.
+inline Point operator/(Point a, Real k) { return {a.x / k, a.y / k, a.z / k}; }
+inline Point unit(Point a) { return a / length(a); }
 inline Point precise(Vec3 v) { return {v.x, v.y, v.z}; }
 inline Vec3 rounded(Point p) { return {static_cast<float>(p.x), static_cast<float>(p.y), static_cast<float>(p.z)}; }
 
