@@ -129,6 +129,10 @@ TEST(Rules, KeepWhatJustMeetsThem) {
 }
 
 TEST(Rules, KeepWhatIsTooSmallToSquare) {
+    // It is 2e-24 pixels across, and so is a node of a scene that holds nothing else.
+    const Frustum view = Rig{.eye = {0, 0, 50}}.frustum();
+    EXPECT_EQ(fate(view, Sphere{{0, 0, 0}, 1e-25F}, {.viewport_height = 1000, .min_pixels = 1e-24F}), "kept");
+    EXPECT_EQ(fate(view, Box{{0, 0, 0}, {2e-25F, 0, 0}}, {.viewport_height = 1000, .min_pixels = 1e-24F}), "kept");
     const Frustum frustum = Rig{.near_distance = 1e-26L, .far_distance = 1e-23L}.frustum();
     IndexList list;
     EXPECT_EQ(cull(View{frustum, {.min_distance = 1e-25F}}, std::array{Sphere{{0, 0, -1e-24F}, 0}}, list).visible, 1U);

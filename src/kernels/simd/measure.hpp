@@ -1,6 +1,7 @@
 // Distances and sizes on screen, for the rules. A NaN fails every comparison, so it keeps its object.
 
-HWY_INLINE V length_of(V x, V y, V z) { return hn::Sqrt(hn::MulAdd(z, z, hn::MulAdd(y, y, hn::Mul(x, x)))); }
+HWY_INLINE V squared_length(V x, V y, V z) { return hn::MulAdd(z, z, hn::MulAdd(y, y, hn::Mul(x, x))); }
+HWY_INLINE V length_of(V x, V y, V z) { return hn::Sqrt(squared_length(x, y, z)); }
 
 // A distance, less its rounding error.
 HWY_INLINE V lower_bound(const Gauge& gauge, V distance) {
@@ -50,7 +51,8 @@ HWY_INLINE Measures<V> measures_of(const Gauge& gauge, BoxLanes<D> box) {
     const V nearest = lower_bound(gauge, length_of(gap[0], gap[1], gap[2]));
     // Square roots are most of the time, so take only those that are needed.
     return {nearest, gauge.needs_farthest ? upper_bound(gauge, length_of(reach[0], reach[1], reach[2])) : nearest,
-            gauge.needs_pixels ? pixels_across(gauge, length_of(side[0], side[1], side[2]), nearest) : nearest};
+            gauge.needs_pixels ? pixels_across(gauge, root_of(squared_length(side[0], side[1], side[2])), nearest)
+                               : nearest};
 }
 
 template <class Bound>

@@ -37,7 +37,7 @@ inline std::size_t farthest_point(Strided<Vec3> points, Vec3 center, Vec3 scale)
         x = hn::Mul(hn::Sub(x, hn::Set(D(), center.x)), hn::Set(D(), scale.x));
         y = hn::Mul(hn::Sub(y, hn::Set(D(), center.y)), hn::Set(D(), scale.y));
         z = hn::Mul(hn::Sub(z, hn::Set(D(), center.z)), hn::Set(D(), scale.z));
-        const V squared = hn::MulAdd(z, z, hn::MulAdd(y, y, hn::Mul(x, x)));
+        const V squared = squared_length(x, y, z);
         if (HWY_LIKELY(hn::AllTrue(D(), hn::Le(squared, hn::Set(D(), greatest))))) return;
         std::array<float, lanes> each;
         hn::StoreU(squared, D(), each.data());
