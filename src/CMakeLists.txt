@@ -1,6 +1,7 @@
 add_library(frusta
   bounds/deform.cpp
   bounds/fit.cpp
+  bounds/layouts.cpp
   bounds/transform.cpp
   c/arrays.cpp
   c/bounds.cpp
@@ -34,6 +35,7 @@ add_library(frusta
   frustum/cube.cpp
   frustum/data.cpp
   frustum/intersect.cpp
+  frustum/lens.cpp
   frustum/narrow.cpp
   frustum/portal.cpp
   frustum/reshape.cpp

@@ -1,21 +1,32 @@
 // The layouts in which a batch of bounds can be culled. None needs padding or alignment.
 #pragma once
 
+#include "frusta/export.h"
 #include "frusta/matrix.hpp"
 #include "frusta/shapes.hpp"
+#include "frusta/status.hpp"
 #include "frusta/strided.hpp"
 
 #include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstring>
+#include <span>
 
 namespace frusta {
 
 template <class Range>
 concept ShapeArray = BatchShape<ElementOf<Range>>;
 
+template <class Range>
+concept PointArray = ArrayOf<Range, Vec3> || ArrayOf<Range, DVec3>;
+
 /// Separate arrays of `count` floats each.
+struct PointColumns {
+    const float *x, *y, *z;
+    std::size_t count;
+};
+
 struct SphereColumns {
     const float *x, *y, *z, *radius;
     std::size_t count;
@@ -31,10 +42,12 @@ struct CenteredBoxColumns {
     std::size_t count;
 };
 
+struct Table;
+
 /// Refers to the caller's data, which it does not own. Each layout converts to it.
 struct Bounds {
-    enum class Shape { sphere, box, centered_box };
-    enum class Layout { structs, columns, instances };
+    enum class Shape { sphere, box, centered_box, point };
+    enum class Layout { structs, columns, instances, table };
 
     Shape shape = Shape::sphere;
     Layout layout = Layout::structs;
@@ -44,6 +57,8 @@ struct Bounds {
     std::array<const float*, 6> columns = {};
     Matrices world;
     std::array<float, 6> shared_bound = {}; ///< The local bound of instances that have no `structs`.
+    bool doubles = false;                   ///< Whether a table's `columns` point to doubles.
+    DVec3 origin = {0, 0, 0};               ///< Of a table.
 
     Bounds() = default;
 
@@ -58,6 +73,21 @@ struct Bounds {
                                         : Shape::centered_box),
           count(bounds.count), structs(bounds.data), stride(bounds.stride) {}
 
+    /// A contiguous range of Vec3 or DVec3.
+    template <PointArray Range>
+    Bounds(const Range& points) : Bounds(Strided<ElementOf<Range>>(points)) {}
+
+    Bounds(Strided<Vec3> points)
+        : shape(Shape::point), count(points.count), structs(points.data), stride(points.stride) {}
+
+    /// `points_origin` is as in a Table.
+    FRUSTA_API Bounds(Strided<DVec3> points, DVec3 points_origin = {0, 0, 0});
+
+    FRUSTA_API Bounds(const Table& table);
+
+    Bounds(const PointColumns& c)
+        : shape(Shape::point), layout(Layout::columns), count(c.count), columns{c.x, c.y, c.z} {}
+
     Bounds(const SphereColumns& c) : layout(Layout::columns), count(c.count), columns{c.x, c.y, c.z, c.radius} {}
 
     Bounds(const BoxColumns& c)
@@ -67,7 +97,31 @@ struct Bounds {
     Bounds(const CenteredBoxColumns& c)
         : shape(Shape::centered_box), layout(Layout::columns),
           count(c.count), columns{c.x, c.y, c.z, c.half_x, c.half_y, c.half_z} {}
+
+    /// A point is culled as a sphere with no radius.
+    bool are_spheres() const { return shape == Shape::sphere || shape == Shape::point; }
 };
+
+constexpr std::size_t values_in(Bounds::Shape shape) {
+    return shape == Bounds::Shape::point ? 3 : shape == Bounds::Shape::sphere ? 4 : 6;
+}
+
+/// Floats or doubles with any strides, as NumPy and Eigen lay them out.
+struct Table {
+    Bounds::Shape shape = Bounds::Shape::point;
+    bool doubles = false;
+    std::array<const void*, 6> first = {}; ///< Where each value of the first bound is, in the order of the shape's.
+    std::size_t count = 0;
+    std::ptrdiff_t stride = 0; ///< In bytes, from one bound to the next.
+    /// It is subtracted from each position, which is then rounded outwards to float. Far from 0, 0, 0, pass the point
+    /// that the views are relative_to(), to keep the margin small.
+    DVec3 origin = {0, 0, 0};
+};
+
+/// Writes each bound as a plain one that holds it, as for a Scene. The status is `length_mismatch`, and nothing is
+/// written, unless there is a sphere for each point or sphere, or a box for each box.
+FRUSTA_API Status copy_bounds(const Bounds& bounds, std::span<Sphere> spheres);
+FRUSTA_API Status copy_bounds(const Bounds& bounds, std::span<Box> boxes);
 
 /// Local bounds, plain or strided, with one world matrix each. Each is culled as transformed() would give it.
 template <ShapeArray Local>

@@ -117,8 +117,9 @@ typedef enum frusta_shape {
     FRUSTA_SPHERE = 1,
     FRUSTA_BOX,
     FRUSTA_CENTERED_BOX,
-    FRUSTA_CUBE,        /* Arrays do not take this, */
-    FRUSTA_ORIENTED_BOX /* or this. */
+    FRUSTA_CUBE,         /* Arrays do not take this, */
+    FRUSTA_ORIENTED_BOX, /* or this. */
+    FRUSTA_POINT         /* Only arrays take this, and without matrices. */
 } frusta_shape;
 
 /* ---- Making bounds, as in <frusta/transform.hpp>, fit.hpp and deform.hpp. `out` may be one of the inputs. ---- */
@@ -204,6 +205,18 @@ typedef struct frusta_camera {
 } frusta_camera;
 
 FRUSTA_API frusta_status frusta_from_camera(frusta_frustum* out, const frusta_camera* camera);
+
+/* A calibrated camera in OpenCV's model, as in <frusta/frustum.hpp>. A far depth of 0 is infinite. */
+typedef struct frusta_intrinsics {
+    double fx, fy, cx, cy, width, height;
+    double distortion[14];
+    double skew;
+    double near_depth, far_depth;
+    uint64_t reserved[4];
+} frusta_intrinsics;
+
+FRUSTA_API frusta_status frusta_from_intrinsics(frusta_frustum* out, const frusta_intrinsics* camera,
+                                                const double world_to_camera[16]);
 /* At most 32 planes, facing inwards. */
 FRUSTA_API frusta_status frusta_from_planes(frusta_frustum* out, const frusta_plane* planes, size_t count);
 
@@ -247,6 +260,8 @@ FRUSTA_API frusta_status frusta_frustum_status(const frusta_frustum* frustum);
 /* True only if nothing can be in view. */
 FRUSTA_API bool frusta_is_empty(const frusta_frustum* frustum);
 FRUSTA_API frusta_status frusta_get_origin(double out[3], const frusta_frustum* frustum);
+/* Where distances are measured from, relative to the origin. False, with nothing written, if there is no eye. */
+FRUSTA_API bool frusta_get_eye(double out[3], const frusta_frustum* frustum);
 
 typedef enum frusta_side { FRUSTA_LEFT, FRUSTA_RIGHT, FRUSTA_BOTTOM, FRUSTA_TOP, FRUSTA_NEAR, FRUSTA_FAR } frusta_side;
 typedef enum frusta_facing { FRUSTA_INWARDS, FRUSTA_OUTWARDS } frusta_facing;
@@ -311,6 +326,16 @@ FRUSTA_API frusta_status frusta_cull_spheres(const frusta_frustum* frustum, cons
 FRUSTA_API frusta_status frusta_cull_boxes(const frusta_frustum* frustum, const frusta_box* boxes, size_t count,
                                            frusta_list* visible);
 
+/* Floats or doubles with any strides, as in <frusta/bounds.hpp>. */
+typedef struct frusta_table {
+    const void* first[6]; /* Where each value of the first bound is, in the order of the shape's. */
+    ptrdiff_t stride;     /* In bytes. Here 0 repeats the first bound. */
+    bool doubles;
+    double origin[3]; /* It is subtracted from each position before that is rounded to float. */
+
+    uint64_t reserved[4];
+} frusta_table;
+
 /* Bounds in any layout. Leave 0 what does not apply. */
 typedef struct frusta_bounds {
     frusta_shape shape;
@@ -328,8 +353,13 @@ typedef struct frusta_bounds {
     const uint32_t* layers; /* A mask for each bound. Without them, every object is in every layer. */
     size_t layer_stride;
 
-    uint64_t reserved[4];
+    const frusta_table* table; /* In place of `structs` or `columns`, and without matrices. */
+
+    uint64_t reserved[3];
 } frusta_bounds;
+
+/* Writes each bound as a plain one that holds it: a frusta_sphere for a point or a sphere, and else a frusta_box. */
+FRUSTA_API frusta_status frusta_copy_bounds(void* out, const frusta_bounds* bounds);
 
 typedef struct frusta_occlusion frusta_occlusion;
 

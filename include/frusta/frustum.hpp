@@ -40,6 +40,15 @@ struct Camera {
     double far_distance = static_cast<double>(infinity);
 };
 
+/// A calibrated camera in OpenCV's model. In its own space x is to the right, y is down and z is forward.
+struct Intrinsics {
+    double fx = 0, fy = 0, cx = 0, cy = 0; ///< In pixels.
+    double width = 0, height = 0;
+    /// k1, k2, p1, p2, k3, k4, k5, k6, s1, s2, s3, s4, tx, ty. The fisheye model is another one.
+    std::array<double, 14> distortion = {};
+    double skew = 0;
+};
+
 struct DirectionalLight {
     Vec3 direction; ///< The way the light travels.
 };
@@ -81,6 +90,11 @@ public:
     static Frustum from_matrices(const Matrix& view, const Matrix& projection, Depth depth, DVec3 origin);
 
     static Frustum from_camera(const Camera& camera);
+
+    /// Holds all that the lens shows on the image, whether the centre of the first pixel is at 0 or at 0.5. The depths
+    /// are values of z in the camera's space. It is as tight as from_camera().
+    static Frustum from_intrinsics(const Intrinsics& camera, const Matrix& world_to_camera, double near_depth = 0,
+                                   double far_depth = static_cast<double>(infinity));
 
     /// Where all the half-spaces meet. The normals face inwards and need not be unit vectors.
     static Frustum from_planes(std::span<const Plane> planes);
@@ -169,6 +183,9 @@ public:
 
     /// The point of the world that bounds are relative to.
     DVec3 origin() const;
+
+    /// Where distances are measured from, relative to origin(): the first eye, if the volume knows any.
+    std::optional<DVec3> eye() const;
 
     /// The planes that the culler tests, margin included, for code that culls elsewhere.
     const PlaneSet& culling_planes() const;

@@ -36,6 +36,8 @@ const Cpp& one_of(const C* value) {
     return span_of<const Cpp>(value, 1)[0];
 }
 
+inline DVec3 point_at(const double* xyz) { return {xyz[0], xyz[1], xyz[2]}; }
+
 inline std::size_t stride_or(std::size_t stride, std::size_t packed) { return stride != 0 ? stride : packed; }
 
 // False for a struct from a later version that uses something new.

@@ -24,7 +24,7 @@ bool is_known(const frusta_side& side) {
     return number_of(side) <= FRUSTA_FAR;
 }
 
-DVec3 point_at(const double* xyz) { return {xyz[0], xyz[1], xyz[2]}; }
+double far_or_endless(double distance) { return distance == 0 ? static_cast<double>(infinity) : distance; }
 
 Depth depth_of(frusta_depth depth) {
     return depth == FRUSTA_DEPTH_ZERO_TO_ONE ? Depth::zero_to_one : Depth::minus_one_to_one;
@@ -73,7 +73,17 @@ frusta_status frusta_from_camera(frusta_frustum* out, const frusta_camera* camer
     return store(out, camera != nullptr && is_understood(*camera), [&] {
         return Frustum::from_camera({point_at(camera->position), point_at(camera->direction), point_at(camera->up),
                                      camera->vertical_fov, camera->aspect, camera->near_distance,
-                                     camera->far_distance == 0 ? Camera().far_distance : camera->far_distance});
+                                     far_or_endless(camera->far_distance)});
+    });
+}
+
+frusta_status frusta_from_intrinsics(frusta_frustum* out, const frusta_intrinsics* camera,
+                                     const double world_to_camera[16]) {
+    return store(out, camera != nullptr && is_understood(*camera) && world_to_camera != nullptr, [&] {
+        return Frustum::from_intrinsics({camera->fx, camera->fy, camera->cx, camera->cy, camera->width, camera->height,
+                                         std::to_array(camera->distortion), camera->skew},
+                                        Matrix::from_pointer(world_to_camera), camera->near_depth,
+                                        far_or_endless(camera->far_depth));
     });
 }
 
@@ -168,6 +178,10 @@ frusta_status frusta_get_origin(double out[3], const frusta_frustum* frustum) {
     if (out == nullptr || frustum == nullptr) return FRUSTA_BAD_ARGUMENT;
     std::ranges::copy(std::bit_cast<std::array<double, 3>>(frustum_in(frustum).origin()), out);
     return FRUSTA_OK;
+}
+
+bool frusta_get_eye(double out[3], const frusta_frustum* frustum) {
+    return store_if_present(reinterpret_cast<std::array<double, 3>*>(out), frustum_in(frustum).eye());
 }
 
 bool frusta_get_plane(frusta_plane* out, const frusta_frustum* frustum, frusta_side side, frusta_facing facing) {

@@ -49,7 +49,7 @@ Box padded(const Box& box) {
 class ChunkTest {
 public:
     ChunkTest(const Plan& plan, const Bounds& bounds)
-        : size(chunk_size(bounds.shape == Bounds::Shape::sphere)), plan_(plan), bounds_(bounds) {}
+        : size(chunk_size(bounds.are_spheres())), plan_(plan), bounds_(bounds) {}
 
     // Returns a bit for each chosen view that may keep some of the chunk, and sets the bits of those views.
     // It is not inlined, so that the columns are off the stack again before the stages run.

@@ -30,9 +30,7 @@ std::size_t fill(std::size_t views, const Output& output, Cull cull_all) {
 Status check(Views views, const Bounds& bounds, Strided<std::uint32_t> layers, const Output& output) {
     if (const Status status = check(views, output); status != Status::ok) return status;
     if (bounds.count > max_objects) return Status::too_many_objects;
-    bool match = (bounds.layout != Bounds::Layout::instances ||
-                  (bounds.world.size() == bounds.count && fit_their_layout(bounds.world))) &&
-                 (layers.count == 0 || layers.count == bounds.count);
+    bool match = has_its_matrices(bounds) && (layers.count == 0 || layers.count == bounds.count);
     for (std::size_t view = 0; view < views.size(); ++view) {
         const Rules* rules = views.rules(view);
         match &= rules == nullptr || rules->lod.thresholds.empty() || rules->lod.levels.size() >= bounds.count ||

@@ -97,10 +97,7 @@ constexpr Stage occlusion = {[](const ViewStages& view) { return view.depth_laye
 // Calls use(the sphere or box at this position).
 template <class Use>
 auto with_bound(const ColumnView& bounds, std::size_t i, Use use) {
-    const auto& column = bounds.columns;
-    const Vec3 first = {column[0][i], column[1][i], column[2][i]};
-    if (bounds.spheres) return use(Sphere{first, column[3][i]});
-    return use(Box{first, {column[3][i], column[4][i], column[5][i]}});
+    return bounds.spheres ? use(bounds.at<Sphere>(i)) : use(bounds.at<Box>(i));
 }
 
 constexpr Stage exact_test = {
@@ -250,7 +247,7 @@ const Measures<RunValues>& Filter::measures() {
 // The box around an instance grows and shrinks as the instance turns, so its size is that of a sphere that does not.
 const RunValues& Filter::pixels() {
     const Bounds* source = input.source;
-    if (source == nullptr || source->layout != Bounds::Layout::instances || source->shape == Bounds::Shape::sphere)
+    if (source == nullptr || source->layout != Bounds::Layout::instances || source->are_spheres())
         return measures().pixels;
     if (!std::exchange(sized_, true)) {
         Columns<run_size> spheres;

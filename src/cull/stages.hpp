@@ -29,20 +29,17 @@ inline FilterInput gathered(const Bounds& bounds, const std::uint32_t* indices, 
     } else {
         kernels().gather(bounds, indices, count, to);
     }
-    return {to.view(bounds.shape == Bounds::Shape::sphere, count), &bounds, indices};
+    return {to.view(bounds.are_spheres(), count), &bounds, indices};
 }
 
 inline bool are_plain_columns(const Bounds& bounds) {
-    return bounds.layout == Bounds::Layout::columns && bounds.shape != Bounds::Shape::centered_box;
+    return bounds.layout == Bounds::Layout::columns && is_plain(bounds.shape);
 }
 
 // Plain columns need no copy, if they can be read up to a whole number of vectors.
 inline FilterInput in_place(const Bounds& bounds, std::size_t first) {
     FilterInput input = {
-        {bounds.columns, std::min(run_size, bounds.count - first), bounds.shape == Bounds::Shape::sphere},
-        &bounds,
-        nullptr,
-        first};
+        {bounds.columns, std::min(run_size, bounds.count - first), bounds.are_spheres()}, &bounds, nullptr, first};
     for (const float*& column : input.columns.columns) column += column != nullptr ? first : 0;
     return input;
 }

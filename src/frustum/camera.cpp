@@ -1,12 +1,14 @@
 // Frusta from matrices, lenses and planes.
 #include "frustum/clip_space.hpp"
 #include "frustum/data.hpp"
+#include "frustum/lens.hpp"
 #include "frustum/reshape.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <numeric>
 #include <utility>
 
 namespace frusta {
@@ -130,6 +132,36 @@ ClipSpace clip_space_of(const Rows& view, const Rows& projection, Depth depth) {
     return clip;
 }
 
+// `axes` give clip space's x, y and w for a point relative to the eye. The sides come from there. The depth planes are
+// known exactly, which a matrix would blur.
+Status add_pinhole(const std::array<DVec3, 3>& axes, DVec3 eye, double near_depth, double far_depth,
+                   FrustumData& data) {
+    const auto [x, y, w] = axes;
+    ClipSpace clip = {.rows = {Linear{x, 0}, Linear{y, 0}, Linear{w, -near_depth}, Linear{w, 0}},
+                      .depth = Depth::zero_to_one};
+    for (const auto row : {ClipSpace::x, ClipSpace::y}) clip.errors[row] = 2 * float_error * absolute(clip.rows[row]);
+    std::optional<Reach> reach;
+    if (const Status status = add_camera(clip, data, reach); status != Status::ok) return status;
+    if (far_depth < largest_float) {
+        const Linear far_plane = unit(Linear{-w, far_depth});
+        data.named[Side::far_plane] = far_plane;
+        data.volume.outer.append(far_plane);
+        data.volume.inner.append(far_plane);
+    }
+    data.origin = eye;
+    return move_origin(data, {0, 0, 0});
+}
+
+// All that lies between two depths, for a lens that no pyramid holds. It has an eye, but no screen.
+Status add_slab(DVec3 depth, DVec3 eye, double near_depth, double far_depth, FrustumData& data) {
+    data.volume.outer.append(unit(Linear{depth, -near_depth}));
+    if (far_depth < largest_float) data.volume.outer.append(unit(Linear{-depth, far_depth}));
+    data.volume.relative_error = double_error;
+    data.eyes.append({{0, 0, 0}, 0, unit(depth), 0, 8 * float_error, endless, true});
+    data.origin = eye;
+    return move_origin(data, {0, 0, 0});
+}
+
 } // namespace
 
 Frustum Frustum::from_matrix(const Matrix& view_projection, Depth depth) {
@@ -169,24 +201,40 @@ Frustum Frustum::from_camera(const Camera& camera) {
             camera.aspect <= 0 || camera.near_distance < 0 || camera.far_distance <= camera.near_distance)
             return Status::no_view;
 
-        // The sides come from clip space. The depth planes are known exactly, which a matrix would blur.
         const double tangent = std::tan(camera.vertical_fov / 2);
-        ClipSpace clip = {.rows = {Linear{1 / (tangent * camera.aspect) * right, 0},
-                                   Linear{1 / tangent * cross(right, forward), 0},
-                                   Linear{forward, -camera.near_distance}, Linear{forward, 0}},
-                          .depth = Depth::zero_to_one};
-        for (const auto row : {ClipSpace::x, ClipSpace::y})
-            clip.errors[row] = 2 * float_error * absolute(clip.rows[row]);
-        std::optional<Reach> reach;
-        if (const Status status = add_camera(clip, data, reach); status != Status::ok) return status;
-        if (camera.far_distance < largest_float) {
-            const Linear far_plane = {-forward, camera.far_distance};
-            data.named[Side::far_plane] = far_plane;
-            data.volume.outer.append(far_plane);
-            data.volume.inner.append(far_plane);
-        }
-        data.origin = camera.position;
-        return move_origin(data, {0, 0, 0});
+        return add_pinhole({1 / (tangent * camera.aspect) * right, 1 / tangent * cross(right, forward), forward},
+                           camera.position, camera.near_distance, camera.far_distance, data);
+    });
+}
+
+Frustum Frustum::from_intrinsics(const Intrinsics& camera, const Matrix& world_to_camera, double near_depth,
+                                 double far_depth) {
+    return made([&](FrustumData& data) {
+        const Rows pose = rows_of(world_to_camera);
+        const double sum = std::reduce(camera.distortion.begin(), camera.distortion.end(),
+                                       camera.fx + camera.fy + camera.cx + camera.cy + camera.skew);
+        if (!std::isfinite(sum + camera.width + camera.height + near_depth) || std::isnan(far_depth) ||
+            !is_finite(pose[0] + pose[1] + pose[2] + pose[3]))
+            return Status::not_finite;
+        const auto& [x, y, z, w] = pose;
+        const DVec3 eye = meeting_point(x, y, z);
+        // Inverting a pose leaves noise in its last row.
+        const bool affine = manhattan(w.normal) + std::abs(w.offset - 1) < 1e-5;
+        if (!affine || !is_finite(eye) || camera.fx == 0 || camera.fy == 0 || camera.width <= 0 || camera.height <= 0 ||
+            near_depth < 0 || far_depth <= near_depth)
+            return Status::no_view;
+
+        const std::optional<PixelRect> image = undistorted_image(camera);
+        if (!image) return add_slab(z.normal, eye, near_depth, far_depth, data);
+        const auto [left, top, right, bottom] = *image;
+        const DVec3 across =
+            camera.fx * x.normal + camera.skew * y.normal + (camera.cx - (left + right) / 2) * z.normal;
+        const DVec3 down = camera.fy * y.normal + (camera.cy - (top + bottom) / 2) * z.normal;
+        const Status status = add_pinhole({2 / (right - left) * across, -2 / (bottom - top) * down, z.normal}, eye,
+                                          near_depth, far_depth, data);
+        // Sizes count the image's own pixels, and the screen has more of those.
+        for (Eye& each : data.eyes) each.scale *= (bottom - top) / camera.height;
+        return status;
     });
 }
 

@@ -35,6 +35,11 @@ bool Frustum::empty() const { return data_of(*this).volume.empty; }
 
 DVec3 Frustum::origin() const { return data_of(*this).origin; }
 
+std::optional<DVec3> Frustum::eye() const {
+    const Eyes& eyes = data_of(*this).eyes;
+    return eyes.empty() ? std::nullopt : std::optional(eyes[0].position);
+}
+
 const PlaneSet& Frustum::culling_planes() const { return planes_of(*this); }
 
 std::optional<Sphere> Frustum::culling_sphere() const {

@@ -32,6 +32,7 @@ namespace {
 #include "kernels/simd/transform.hpp"
 #include "kernels/simd/readers.hpp"
 #include "kernels/simd/instances.hpp"
+#include "kernels/simd/tables.hpp"
 #include "kernels/simd/columns.hpp"
 #include "kernels/simd/scan_order.hpp"
 #include "kernels/simd/scan.hpp"

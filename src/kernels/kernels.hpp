@@ -23,6 +23,11 @@ inline bool fit_their_layout(const Matrices& matrices) {
     return matrices.size() == 0 || stride == 0 || stride >= floats_in(matrices.layout) * sizeof(float);
 }
 
+inline bool has_its_matrices(const Bounds& bounds) {
+    return bounds.layout != Bounds::Layout::instances ||
+           (bounds.world.size() == bounds.count && fit_their_layout(bounds.world));
+}
+
 // A point to measure from, and how things look from there.
 struct Gauge {
     Vec3 position;

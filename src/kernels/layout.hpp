@@ -49,6 +49,9 @@ std::size_t take_lowest(Integer& bits) {
     return lowest;
 }
 
+// Whether the kernels test this shape as it is stored.
+constexpr bool is_plain(Bounds::Shape shape) { return shape == Bounds::Shape::sphere || shape == Bounds::Shape::box; }
+
 // Refers to spheres or boxes that have a column for each of their floats.
 struct ColumnView {
     std::array<const float*, 6> columns;
@@ -58,6 +61,16 @@ struct ColumnView {
     Bounds bounds() const {
         const auto [a, b, c, d, e, f] = columns;
         return spheres ? Bounds(SphereColumns{a, b, c, d, count}) : Bounds(BoxColumns{a, b, c, d, e, f, count});
+    }
+
+    template <class Bound>
+    Bound at(std::size_t i) const {
+        const Vec3 first = {columns[0][i], columns[1][i], columns[2][i]};
+        if constexpr (std::same_as<Bound, Sphere>) {
+            return {first, columns[3][i]};
+        } else {
+            return {first, {columns[3][i], columns[4][i], columns[5][i]}};
+        }
     }
 };
 

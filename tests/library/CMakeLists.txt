@@ -11,6 +11,7 @@ add_executable(frusta_tests
   frustum_test.cpp
   guarantee_test.cpp
   inside_test.cpp
+  lens_test.cpp
   meshlets_test.cpp
   mistakes_test.cpp
   occluders_test.cpp
@@ -21,6 +22,7 @@ add_executable(frusta_tests
   scene_history_test.cpp
   scene_test.cpp
   stack_test.cpp
+  table_test.cpp
   traversal_test.cpp
   viewers_test.cpp
   volumes_test.cpp

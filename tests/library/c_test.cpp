@@ -267,7 +267,7 @@ TEST(C, KeepsEverythingAfterABadArgument) {
     unknown_layout.matrices = c_boxes;
     std::memset(&unknown_layout.matrix_layout, 1, sizeof unknown_layout.matrix_layout);
     frusta_bounds from_a_later_version = good;
-    from_a_later_version.reserved[3] = 1;
+    from_a_later_version.reserved[2] = 1;
     for (const frusta_bounds& bad : {c_bounds({}, c_boxes, 7), c_bounds(FRUSTA_CUBE, c_boxes, 7),
                                      c_bounds(FRUSTA_BOX, nullptr, 7), unknown_layout, from_a_later_version})
         expect_all(frusta_cull(&view, 1, &bad, &output, nullptr), 7);

@@ -9,8 +9,6 @@ namespace {
 
 constexpr Real roundoff = 1 + 1e-17L; // the reference's own
 
-DVec3 doubles(Point p) { return {static_cast<double>(p.x), static_cast<double>(p.y), static_cast<double>(p.z)}; }
-
 // Whether the line of sight to a point passes through a triangle first.
 bool passes_through(const Rig& eye, Point point, Point a, Point b, Point c) {
     const Point sight = eye.sight_to(point);

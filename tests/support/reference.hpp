@@ -24,6 +24,7 @@ inline Real length(Point a) { return std::sqrt(dot(a, a)); }
 inline Point operator/(Point a, Real k) { return {a.x / k, a.y / k, a.z / k}; }
 inline Point unit(Point a) { return a / length(a); }
 inline Point precise(Vec3 v) { return {v.x, v.y, v.z}; }
+inline DVec3 doubles(Point p) { return {static_cast<double>(p.x), static_cast<double>(p.y), static_cast<double>(p.z)}; }
 inline Vec3 rounded(Point p) { return {static_cast<float>(p.x), static_cast<float>(p.y), static_cast<float>(p.z)}; }
 
 inline float float_above(Real value) {

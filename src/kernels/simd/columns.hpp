@@ -6,6 +6,9 @@ HWY_INLINE auto with_reader(const Bounds& bounds, Use use) {
     using Shape = Bounds::Shape;
     const Structs structs = {bounds.structs, bounds.stride};
     if (bounds.layout == Bounds::Layout::structs) {
+        if (bounds.shape == Shape::point)
+            return bounds.stride == sizeof(Vec3) ? use(PackedPoints{{structs, bounds.count}})
+                                                 : use(PointStructs(structs, bounds.count));
         if (bounds.shape == Shape::sphere)
             return bounds.stride == sizeof(Sphere) ? use(PackedSpheres{{structs}}) : use(SphereStructs{structs});
         if (bounds.shape == Shape::box)
@@ -14,10 +17,13 @@ HWY_INLINE auto with_reader(const Bounds& bounds, Use use) {
                                             : use(Centered<BoxStructs>{{structs}});
     }
     if (bounds.layout == Bounds::Layout::columns) {
+        if (bounds.shape == Shape::point) return use(PointColumnReader{{bounds.columns}});
         if (bounds.shape == Shape::sphere) return use(SphereColumnReader{{bounds.columns}});
         const BoxColumnReader columns = {{bounds.columns}};
         return bounds.shape == Shape::box ? use(columns) : use(Centered<BoxColumnReader>{columns});
     }
+    if (bounds.layout == Bounds::Layout::table)
+        return bounds.are_spheres() ? use(SphereTable{TableValues(bounds)}) : use(BoxTable{TableValues(bounds)});
     if (bounds.shape == Shape::sphere) return use(SphereInstances{parts_of(bounds)});
     return use(BoxInstances{parts_of(bounds)});
 }
@@ -89,7 +95,7 @@ inline ColumnView copy_columns(const Bounds& bounds, std::size_t first, std::siz
                                std::size_t pitch) {
     const ColumnBlock block(to, pitch);
     with_reader(bounds, [&](const auto& reader) HWY_ATTR { copy_run(reader, first, count, block); });
-    if (bounds.shape == Bounds::Shape::sphere) return {{block(0), block(1), block(2), block(3)}, count, true};
+    if (bounds.are_spheres()) return {{block(0), block(1), block(2), block(3)}, count, true};
     return {block.pointers(), count, false};
 }
 

@@ -77,16 +77,22 @@ HWY_INLINE Quads load_quads(Address address) {
 
 #else
 
-// Fills each 128-bit block of a vector from address(lane), for the lanes `first`, `first` + 4, and so on.
-template <class Tag, class Address>
-HWY_INLINE hn::Vec<Tag> load_blocks(Tag tag, Address address, std::size_t first) {
+// Fills each 128-bit block of a vector with block(lane), for the lanes `first`, `first` + 4, and so on.
+template <class Tag, class Block>
+HWY_INLINE hn::Vec<Tag> join_blocks(Tag tag, Block block, std::size_t first) {
     if constexpr (hn::MaxLanes(Tag()) == 4) {
-        return hn::LoadU(tag, floats_at(address(first)));
+        return block(first);
     } else {
         const hn::Half<Tag> half;
-        return hn::Combine(tag, load_blocks(half, address, first + hn::MaxLanes(half)),
-                           load_blocks(half, address, first));
+        return hn::Combine(tag, join_blocks(half, block, first + hn::MaxLanes(half)), join_blocks(half, block, first));
     }
+}
+
+template <class Address>
+HWY_INLINE V load_blocks(Address address, std::size_t first) {
+    return join_blocks(
+        D(), [&](std::size_t lane) HWY_ATTR { return hn::LoadU(hn::Full128<float>(), floats_at(address(lane))); },
+        first);
 }
 
 // Transposes within each 128-bit block.
@@ -101,8 +107,8 @@ HWY_INLINE Quads transposed(V a, V b, V c, V d) {
 
 template <class Address>
 HWY_INLINE Quads load_quads(Address address) {
-    return transposed(load_blocks(D(), address, 0), load_blocks(D(), address, 1), load_blocks(D(), address, 2),
-                      load_blocks(D(), address, 3));
+    return transposed(load_blocks(address, 0), load_blocks(address, 1), load_blocks(address, 2),
+                      load_blocks(address, 3));
 }
 
 #endif

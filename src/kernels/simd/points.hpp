@@ -3,19 +3,12 @@
 // Calls visit(x, y, z, first) for every point, some of them twice. Lane i holds point first + i, or else the last.
 template <class Visit>
 HWY_INLINE void for_points(Strided<Vec3> points, Visit visit) {
-    // A load takes four floats, so the last points are read from a copy.
-    const Structs structs = {points.data, points.stride};
-    std::size_t first = 0;
-    for (; first + lanes < points.count && points.stride >= sizeof(float); first += lanes) {
-        structs.fetch(first + block_size);
-        const Quads quad = structs.quads(From{first}, 0);
-        visit(quad.a, quad.b, quad.c, first);
-    }
-    for (; first < points.count; first += lanes) {
-        std::array<Sphere, lanes> copy;
-        for (std::size_t i = 0; i < lanes; ++i) copy[i] = {points[std::min(first + i, points.count - 1)], 0};
-        const Quads quad = Structs{reinterpret_cast<const std::byte*>(copy.data()), sizeof(Sphere)}.quads(From{0}, 0);
-        visit(quad.a, quad.b, quad.c, first);
+    const PointStructs reader({points.data, points.stride}, points.count);
+    for (std::size_t first = 0; first < points.count; first += lanes) {
+        reader.fetch(first + block_size);
+        const SphereLanes<D> point =
+            first + lanes <= points.count ? reader.read(From{first}) : reader.read(UpTo{first, points.count - 1});
+        visit(point.x, point.y, point.z, first);
     }
 }
 

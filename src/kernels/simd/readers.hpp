@@ -4,25 +4,35 @@
 struct From {
     std::size_t first;
 
+    HWY_INLINE std::size_t index(std::size_t lane) const { return first + lane; }
     HWY_INLINE V load(const float* column) const { return hn::LoadU(D(), column + first); }
 };
 
 struct Picks {
     const std::uint32_t* indices;
 
+    HWY_INLINE std::size_t index(std::size_t lane) const { return indices[lane]; }
     HWY_INLINE V load(const float* column) const {
         const hn::RebindToSigned<D> integers;
         return hn::GatherIndex(D(), column, hn::BitCast(integers, hn::LoadU(DU(), indices)));
     }
 };
 
+// The objects from `first` to `last`, and then `last` again.
+struct UpTo {
+    std::size_t first, last;
+
+    HWY_INLINE std::size_t index(std::size_t lane) const { return std::min(first + lane, last); }
+};
+
 struct Structs {
     const std::byte* data;
     std::size_t stride;
 
-    HWY_INLINE Quads quads(Picks picks, std::size_t first_float) const {
+    template <class Which>
+    HWY_INLINE Quads quads(Which which, std::size_t first_float) const {
         return load_quads(
-            [&](std::size_t lane) { return data + picks.indices[lane] * stride + first_float * sizeof(float); });
+            [&](std::size_t lane) { return data + which.index(lane) * stride + first_float * sizeof(float); });
     }
 
     HWY_INLINE Quads quads(From from, std::size_t first_float) const {
@@ -50,6 +60,37 @@ struct SphereStructs : Structs {
     }
 };
 
+HWY_INLINE Quads quads_of(const std::array<Sphere, lanes>& copy) {
+    return load_quads([&copy](std::size_t lane) { return reinterpret_cast<const std::byte*>(&copy[lane]); });
+}
+
+// A load takes four values, so the last point has to be read in another way.
+HWY_INLINE std::size_t points_to_load(std::size_t count, std::size_t stride, std::size_t value_size) {
+    return stride >= value_size && count != 0 ? count - 1 : 0;
+}
+
+struct PointStructs : Structs {
+    static constexpr bool spheres = true;
+    std::size_t to_load;
+
+    HWY_INLINE PointStructs(Structs points, std::size_t count)
+        : Structs(points), to_load(points_to_load(count, points.stride, sizeof(float))) {}
+
+    template <class Which>
+    HWY_INLINE SphereLanes<D> read(Which which) const {
+        std::array<Sphere, lanes> copy;
+        const bool loads = which.index(lanes - 1) < to_load;
+        if (HWY_UNLIKELY(!loads)) copy_points(*this, which, copy);
+        const Quads quad = HWY_LIKELY(loads) ? quads(which, 0) : quads_of(copy);
+        return {quad.a, quad.b, quad.c, hn::Zero(D())};
+    }
+
+    template <class Which>
+    static HWY_NOINLINE void copy_points(Structs from, Which which, std::array<Sphere, lanes>& to) {
+        for (std::size_t i = 0; i < lanes; ++i) to[i] = {Strided<Vec3>(from.data, 0, from.stride)[which.index(i)], 0};
+    }
+};
+
 struct BoxStructs : Structs {
     static constexpr bool spheres = false;
 
@@ -68,6 +109,11 @@ struct PackedSpheres : SphereStructs {
     static constexpr Word in_order(Word bits) { return bits; }
 };
 struct PackedBoxes : BoxStructs {};
+
+template <class Load>
+HWY_INLINE SphereLanes<D> packed_points(Load load) {
+    return {load(0), load(1), load(2), hn::Zero(D())};
+}
 
 #else
 
@@ -112,10 +158,8 @@ struct PackedBoxes : BoxStructs {
         std::array<V, 6> pairs; // two floats each of boxes 0 and 2, then of boxes 1 and 3
         FRUSTA_UNROLL
         for (std::size_t i = 0; i < 3; ++i) {
-            const V early = load_blocks(
-                D(), [&](std::size_t lane) { return boxes + lane * sizeof(Box) + 16 * i; }, 0);
-            const V late = load_blocks(
-                D(), [&](std::size_t lane) { return boxes + lane * sizeof(Box) + 16 * i; }, 2);
+            const V early = load_blocks([&](std::size_t lane) { return boxes + lane * sizeof(Box) + 16 * i; }, 0);
+            const V late = load_blocks([&](std::size_t lane) { return boxes + lane * sizeof(Box) + 16 * i; }, 2);
             pairs[2 * i] = hn::InterleaveLower(D(), early, late);
             pairs[2 * i + 1] = hn::InterleaveUpper(D(), early, late);
         }
@@ -131,7 +175,43 @@ struct PackedBoxes : BoxStructs {
     HWY_INLINE void fetch(std::size_t first) const { prefetch(data, first * sizeof(Box), lanes * sizeof(Box)); }
 };
 
+// load(i) gives the i-th of three vectors that hold x, y and z by turns. The lanes are no multiple of three, so each
+// lane has an x in just one of them.
+template <class Load>
+HWY_INLINE SphereLanes<D> packed_points(Load load) {
+    static constexpr auto axes = [] {
+        std::array<std::int32_t, 2 * lanes> of_value;
+        for (std::size_t i = 0; i < of_value.size(); ++i) of_value[i] = i % 3;
+        return of_value;
+    }();
+    static constexpr auto places = [] {
+        std::array<std::array<std::int32_t, lanes>, 3> lane_of;
+        for (std::size_t i = 0; i < 3 * lanes; ++i) lane_of[i % 3][i / 3] = i % lanes;
+        return lane_of;
+    }();
+    const std::array<V, 3> vectors = {load(0), load(1), load(2)};
+    const auto along = [&](std::int32_t axis) HWY_ATTR {
+        const auto in = [axis](std::size_t vector) HWY_ATTR {
+            return hn::RebindMask(D(), hn::Eq(hn::LoadU(DI(), &axes[vector * lanes]), hn::Set(DI(), axis)));
+        };
+        const V mixed = hn::IfThenElse(in(0), vectors[0], hn::IfThenElse(in(1), vectors[1], vectors[2]));
+        return hn::TableLookupLanes(mixed, hn::SetTableIndices(D(), places[axis].data()));
+    };
+    return {along(0), along(1), along(2), hn::Zero(D())};
+}
+
 #endif
+
+struct PackedPoints : PointStructs {
+    using PointStructs::read;
+
+    HWY_INLINE SphereLanes<D> read(From from) const {
+        const float* values = floats_at(data) + 3 * from.first;
+        return packed_points([values](std::size_t i) HWY_ATTR { return hn::LoadU(D(), values + i * lanes); });
+    }
+
+    HWY_INLINE void fetch(std::size_t first) const { prefetch(data, first * sizeof(Vec3), lanes * sizeof(Vec3)); }
+};
 
 // An array in blocks, none of which ends within a vector.
 template <class Packed>
@@ -165,6 +245,15 @@ struct ColumnPointers {
             FRUSTA_UNROLL
             for (std::size_t i = 0; i < Count; ++i) prefetch(columns[i], first * sizeof(float), 1);
         }
+    }
+};
+
+struct PointColumnReader : ColumnPointers<3> {
+    static constexpr bool spheres = true;
+
+    template <class Which>
+    HWY_INLINE SphereLanes<D> read(Which which) const {
+        return {which.load(columns[0]), which.load(columns[1]), which.load(columns[2]), hn::Zero(D())};
     }
 };
 

@@ -111,7 +111,7 @@ HWY_INLINE Word test_each(const PlaneSet& planes, const Bounds& bounds, std::siz
 }
 
 inline void scan(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count, Word* bits) {
-    if (count - 1 < 20 && bounds.layout == Bounds::Layout::structs && bounds.shape != Bounds::Shape::centered_box &&
+    if (count - 1 < 20 && bounds.layout == Bounds::Layout::structs && is_plain(bounds.shape) &&
         (reinterpret_cast<std::uintptr_t>(bounds.structs) | bounds.stride) % alignof(float) == 0) {
         bits[0] = bounds.shape == Bounds::Shape::sphere
                       ? test_each<Sphere>(planes, bounds, first, count, test_sphere<Part::some>)
@@ -119,9 +119,10 @@ inline void scan(const PlaneSet& planes, const Bounds& bounds, std::size_t first
         return;
     }
     // Columns and instances are several streams already, and wider structs are none.
+    const bool in_structs = bounds.layout == Bounds::Layout::structs ||
+                            (bounds.layout == Bounds::Layout::table && bounds.structs != nullptr);
     const ScanOrder order(first, count,
-                          bounds.layout == Bounds::Layout::structs && bounds.stride <= 64 &&
-                              bounds.count * bounds.stride >= larger_than_cache);
+                          in_structs && bounds.stride <= 64 && bounds.count * bounds.stride >= larger_than_cache);
     with_reader(bounds, [&](const auto& reader) HWY_ATTR {
         if (first + count >= run_size && planes.slack == 0) return scan_with(planes, reader, order, bits);
         for (std::size_t done = 0; done < count; done += run_size)
