@@ -42,7 +42,7 @@ struct CenteredBoxColumns {
     std::size_t count;
 };
 
-struct Table;
+struct BoundTable;
 
 /// Refers to the caller's data, which it does not own. Each layout converts to it.
 struct Bounds {
@@ -80,10 +80,10 @@ struct Bounds {
     Bounds(Strided<Vec3> points)
         : shape(Shape::point), count(points.count), structs(points.data), stride(points.stride) {}
 
-    /// `points_origin` is as in a Table.
+    /// `points_origin` is as in a BoundTable.
     FRUSTA_API Bounds(Strided<DVec3> points, DVec3 points_origin = {0, 0, 0});
 
-    FRUSTA_API Bounds(const Table& table);
+    FRUSTA_API Bounds(const BoundTable& table);
 
     Bounds(const PointColumns& c)
         : shape(Shape::point), layout(Layout::columns), count(c.count), columns{c.x, c.y, c.z} {}
@@ -107,7 +107,7 @@ constexpr std::size_t values_in(Bounds::Shape shape) {
 }
 
 /// Floats or doubles with any strides, as NumPy and Eigen lay them out.
-struct Table {
+struct BoundTable {
     Bounds::Shape shape = Bounds::Shape::point;
     bool doubles = false;
     std::array<const void*, 6> first = {}; ///< Where each value of the first bound is, in the order of the shape's.

@@ -12,8 +12,8 @@ using namespace detail;
 
 namespace {
 
-Table table_of(Strided<DVec3> points, DVec3 origin) {
-    Table table = {.doubles = true, .count = points.count, .stride = static_cast<std::ptrdiff_t>(points.stride)};
+BoundTable table_of(Strided<DVec3> points, DVec3 origin) {
+    BoundTable table = {.doubles = true, .count = points.count, .stride = static_cast<std::ptrdiff_t>(points.stride)};
     for (std::size_t i = 0; i < 3 && points.count != 0; ++i) table.first[i] = points.data + i * sizeof(double);
     table.origin = origin;
     return table;
@@ -38,7 +38,7 @@ Status copy_to(const Bounds& bounds, std::span<Bound> to) {
 Bounds::Bounds(Strided<DVec3> points, DVec3 points_origin) : Bounds(table_of(points, points_origin)) {}
 
 // It takes one of the quicker layouts where it can.
-Bounds::Bounds(const Table& table)
+Bounds::Bounds(const BoundTable& table)
     : shape(table.shape), layout(Layout::table), count(table.count), stride(static_cast<std::size_t>(table.stride)),
       doubles(table.doubles), origin(table.origin) {
     const std::size_t size = doubles ? sizeof(double) : sizeof(float);

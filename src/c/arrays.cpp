@@ -16,7 +16,8 @@ frusta_status cull_array(const frusta_frustum* frustum, const void* first, std::
 }
 
 std::optional<Bounds> bounds_in_table(const frusta_table& given, Bounds::Shape shape, std::size_t count) {
-    const Table table = {shape, given.doubles, std::to_array(given.first), count, given.stride, point_at(given.origin)};
+    const BoundTable table = {shape, given.doubles, std::to_array(given.first),
+                              count, given.stride,  point_at(given.origin)};
     const auto is_there = [count](const void* first) { return is_array(first, count); };
     if (!is_understood(given) || !std::ranges::all_of(std::span(given.first).first(values_in(shape)), is_there))
         return std::nullopt;

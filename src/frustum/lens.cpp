@@ -89,15 +89,14 @@ std::optional<PixelRect> undistorted_image(const Intrinsics& camera) {
     const Lens lens(camera);
     const double widest = 200 * std::max({std::abs(camera.fx), std::abs(camera.fy), camera.width, camera.height});
     PixelRect rect = {camera.cx, camera.cy, camera.cx, camera.cy};
-    for (int round = 0;; ++round) {
+    for (double least_share = 1e-4;; least_share *= 1.04) {
         const auto [left, top, right, bottom] = rect;
         const double size = std::max({right - left, bottom - top, camera.width, camera.height});
         if (!(size < widest)) return std::nullopt;
         // Half of the way, since the lens may magnify. The least step grows, so that the search ends.
-        const double least = size * 1e-4 * std::exp2(round / 16.0);
         const auto step = [&](Pixel from, Pixel to) {
             const double reach = reach_into(image, lens, from, to);
-            return reach < 0 ? 0 : std::min(reach / 2, size / 8) + least;
+            return reach < 0 ? 0 : std::min(reach / 2, size / 8) + least_share * size;
         };
         const PixelRect steps = {step({left, top}, {left, bottom}), step({left, top}, {right, top}),
                                  step({right, top}, {right, bottom}), step({left, bottom}, {right, bottom})};

@@ -48,21 +48,26 @@ namespace {
 #include "kernels/simd/points.hpp"
 // clang-format on
 
+template <class Kernel>
+constexpr Kernel* unless_javascript(Kernel* kernel) {
+    return for_javascript ? nullptr : kernel;
+}
+
 constexpr Kernels table = {
     .target = HWY_TARGET,
     .intersects_sphere = test_sphere<Part::some>,
     .intersects_box = test_box<Part::some>,
-    .intersects_oriented = test_oriented<Part::some>,
+    .intersects_oriented = unless_javascript(test_oriented<Part::some>),
     .contains_sphere = test_sphere<Part::all>,
     .contains_box = test_box<Part::all>,
-    .contains_oriented = test_oriented<Part::all>,
+    .contains_oriented = unless_javascript(test_oriented<Part::all>),
     .measure_sphere = measure_one<Sphere>,
     .measure_box = measure_one<Box>,
     .transform_box = transform_box<float>,
     .transform_box_in_double = transform_box<double>,
     .scan = scan,
     .scan_blocks = scan_blocks,
-    .scan_meshlets = scan_meshlets,
+    .scan_meshlets = unless_javascript(scan_meshlets),
     .test_run = test_run,
     .keep_layers = keep_layers,
     .list_indices = list_indices,
@@ -84,7 +89,7 @@ constexpr Kernels table = {
     .touching = touching,
     .touching_children = touching_children,
     .touching_in_leaves = touching_in_leaves,
-    .cube_faces = cube_faces,
+    .cube_faces = unless_javascript(cube_faces),
     .crossed = crossed,
     .crossed_children = crossed_children,
     .copy_matching = copy_matching,
@@ -94,10 +99,10 @@ constexpr Kernels table = {
     .summarize = summarize,
     .hidden = hidden,
     .touch_shadow = touch_shadow,
-    .hides_sphere = hides_one<Sphere>,
+    .hides_sphere = unless_javascript(hides_one<Sphere>),
     .hides_box = hides_one<Box>,
     .box_of_points = box_of_points,
-    .farthest_point = farthest_point,
+    .farthest_point = unless_javascript(farthest_point),
 };
 
 } // namespace
@@ -109,17 +114,16 @@ HWY_AFTER_NAMESPACE();
 namespace frusta::detail {
 
 const Kernels* kernels_for(InstructionSet set) {
-    const std::int64_t available = hwy::SupportedTargets();
-    const auto if_available = [available](std::int64_t target, const Kernels* table) {
-        return (available & target) != 0 ? table : nullptr;
+    const auto if_available = [](std::int64_t target, const Kernels* table) {
+        return (HWY_SUPPORTED_TARGETS & target) != 0 ? table : nullptr;
     };
     switch (set) {
-    case InstructionSet::portable: return HWY_CHOOSE_FALLBACK(table);
+    case InstructionSet::portable: return HWY_STATIC_TARGET == HWY_WASM ? nullptr : HWY_CHOOSE_FALLBACK(table);
     case InstructionSet::sse4: return if_available(HWY_SSE4, HWY_CHOOSE_SSE4(table));
     case InstructionSet::avx2: return if_available(HWY_AVX2, HWY_CHOOSE_AVX2(table));
     case InstructionSet::avx512: return if_available(HWY_AVX3, HWY_CHOOSE_AVX3(table));
     case InstructionSet::neon: return HWY_ARCH_ARM_A64 ? &HWY_STATIC_DISPATCH(table) : nullptr;
-    case InstructionSet::wasm_simd: return if_available(HWY_WASM, HWY_CHOOSE_WASM(table));
+    case InstructionSet::wasm_simd: return HWY_STATIC_TARGET == HWY_WASM ? &HWY_STATIC_DISPATCH(table) : nullptr;
     }
     return nullptr;
 }

@@ -9,4 +9,20 @@
 #endif
 // Every AArch64 processor has NEON. This turns off Highway's dispatch there, whose NEON would need AES too.
 #define TOOLCHAIN_MISS_SYS_AUXV_H 1
+// A WebAssembly module with SIMD does not load at all where that is missing, so other kernels would only add bytes.
+#ifdef __wasm_simd128__
+#define HWY_COMPILE_ONLY_STATIC
+#else
 #define HWY_COMPILE_ALL_ATTAINABLE
+#endif
+
+namespace frusta::detail {
+
+// The JavaScript package is downloaded, so it leaves out the kernels and layouts that it has no call for.
+#ifdef FRUSTA_FOR_JAVASCRIPT
+inline constexpr bool for_javascript = true;
+#else
+inline constexpr bool for_javascript = false;
+#endif
+
+} // namespace frusta::detail

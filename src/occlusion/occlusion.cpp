@@ -35,7 +35,7 @@ std::pair<int, int> grid_size(const OcclusionOptions& options, const Projection&
     const double aspect = std::clamp(length(camera.right) / length(camera.up), 0.25, 4.0);
     const auto side = [](std::uint32_t given, double chosen) {
         const double wanted = std::clamp<double>(given != 0 ? given : chosen, strip_size, longest_side);
-        return static_cast<int>(std::lround(wanted / strip_size)) * strip_size;
+        return static_cast<int>(std::floor(wanted / strip_size + 0.5)) * strip_size;
     };
     return {side(options.width, std::sqrt(cells * aspect)), side(options.height, std::sqrt(cells / aspect))};
 }

@@ -156,6 +156,37 @@ TEST(Batch, KeepsTheSameForManyViewsWhereNeighboursLieTogether) {
     expect_each_view_as_alone(random_boxes(20003, 100, 1, 3), {{90, 1, -9}, {-90, -1, -11}});
 }
 
+// Matrices in columns are tested by loose spheres first, and those in rows are not.
+TEST(Batch, KeepsTheSameInstancesWhicheverWayTheirMatricesLie) {
+    Random random(8);
+    std::vector<std::array<float, 16>> columns;
+    std::vector<std::array<float, 16>> rows;
+    for (int i = 0; i < 3000; ++i) {
+        Mat4 matrix = random_affine(random);
+        // A stretch of the array lies in view.
+        if (i / 1000 == 1) matrix.rows[0][3] = matrix.rows[1][3] = matrix.rows[2][3] = 0;
+        if (i % 97 == 0) matrix.rows[3][random.below(4)] += random.uniform(-0.3, 0.3);
+        columns.push_back(matrix.as<float>());
+        rows.push_back(Mat4(Matrix::from_transposed(columns.back())).as<float>());
+    }
+    const std::vector<Sphere> spheres = random_spheres(3000, 1, 1, 1);
+    const std::vector<Box> boxes = random_boxes(3000, 0.5, 0.5, 2);
+    const auto all_with = [&](const Matrices& world) {
+        return std::array{instances(spheres, world), instances(boxes, world), instances(spheres[0], world),
+                          instances(boxes[0], world), instances(CenteredBox{{1, 0, 0}, {0.1F, -0.2F, 0}}, world)};
+    };
+    const Frustum frustum = Rig{.eye = {0, 0, 20}, .far_distance = 50}.frustum();
+    for_each_instruction_set([&](const std::string& set) {
+        for (std::size_t i = 0; i < 5; ++i) {
+            std::array<IndexList, 2> lists;
+            cull(frustum, all_with(columns)[i], lists[0]);
+            cull(frustum, all_with({rows, MatrixLayout::rows_4x4})[i], lists[1]);
+            EXPECT_EQ(to_vector(lists[0]), to_vector(lists[1])) << set << ", " << i;
+            EXPECT_TRUE(lists[0].size() > 1000 && lists[0].size() < 1500) << lists[0].size();
+        }
+    });
+}
+
 TEST(Batch, TakesAnyContiguousRange) {
     struct Pool {
         std::array<Sphere, 2> spheres = {{{{0, 0, 10}, 1}, {{0, 0, -10}, 1}}};

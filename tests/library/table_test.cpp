@@ -12,13 +12,14 @@ using Shape = Bounds::Shape;
 
 // Lays out rows of values so that the last byte is the last that can be read.
 template <class Scalar>
-Table laid_out(const Guarded& memory, Shape shape, const std::vector<std::array<double, 6>>& rows,
-               std::ptrdiff_t row_step, std::ptrdiff_t value_step) {
+BoundTable laid_out(const Guarded& memory, Shape shape, const std::vector<std::array<double, 6>>& rows,
+                    std::ptrdiff_t row_step, std::ptrdiff_t value_step) {
     const auto count = static_cast<std::ptrdiff_t>(rows.size());
     const auto values = static_cast<std::ptrdiff_t>(values_in(shape));
     Scalar* first = memory.last<Scalar>(1).data() - std::max<std::ptrdiff_t>((count - 1) * row_step, 0) -
                     std::max<std::ptrdiff_t>((values - 1) * value_step, 0);
-    Table table = {shape, std::same_as<Scalar, double>, {}, rows.size(), row_step * std::ptrdiff_t{sizeof(Scalar)}};
+    BoundTable table = {
+        shape, std::same_as<Scalar, double>, {}, rows.size(), row_step * std::ptrdiff_t{sizeof(Scalar)}};
     for (std::ptrdiff_t value = 0; value < values; ++value) {
         table.first[value] = first + value * value_step;
         for (std::ptrdiff_t i = 0; i < count; ++i)
@@ -44,7 +45,7 @@ void for_each_table(Shape shape, const std::vector<std::array<double, 6>>& rows,
     }
 }
 
-TEST(Table, KeepsWhatThePlainBoundsDoInEveryLayout) {
+TEST(BoundTable, KeepsWhatThePlainBoundsDoInEveryLayout) {
     const Frustum frustum = Rig{.eye = {0, 0, 50}}.frustum();
     const std::vector<Box> boxes = random_boxes(200, 50, 5, 3);
     for_each_instruction_set([&](const std::string& set) {
@@ -63,7 +64,7 @@ TEST(Table, KeepsWhatThePlainBoundsDoInEveryLayout) {
                         expected.push_back(static_cast<std::uint32_t>(rows.size()));
                     rows.push_back({low.x, low.y, low.z, rest.x, rest.y, rest.z});
                     if (rows.size() > 18 && rows.size() % 16 > 1) continue;
-                    for_each_table(shape, rows, [&](const Table& table) {
+                    for_each_table(shape, rows, [&](const BoundTable& table) {
                         std::array<IndexList, 2> lists;
                         cull(View{frustum, rules}, table, lists[0]);
                         ASSERT_EQ(to_vector(lists[0]), expected) << set << ", shape " << static_cast<int>(shape);
@@ -76,7 +77,7 @@ TEST(Table, KeepsWhatThePlainBoundsDoInEveryLayout) {
     });
 }
 
-TEST(Table, RoundsOutwardsAfterTakingOffItsOrigin) {
+TEST(BoundTable, RoundsOutwardsAfterTakingOffItsOrigin) {
     Random random(5);
     const DVec3 origin = {5e5, 5e6, 300};
     std::vector<std::array<double, 6>> rows(100);
@@ -89,7 +90,7 @@ TEST(Table, RoundsOutwardsAfterTakingOffItsOrigin) {
     };
     for_each_instruction_set([&](const std::string& set) {
         for (const Shape shape : {Shape::point, Shape::box}) {
-            for_each_table(shape, rows, [&](Table table) {
+            for_each_table(shape, rows, [&](BoundTable table) {
                 if (!table.doubles) return;
                 table.origin = origin;
                 std::vector<Sphere> spheres(rows.size());
@@ -110,7 +111,7 @@ TEST(Table, RoundsOutwardsAfterTakingOffItsOrigin) {
     });
 }
 
-TEST(Table, KeepsWhatIsUnknownAndDropsAnEmptyBox) {
+TEST(BoundTable, KeepsWhatIsUnknownAndDropsAnEmptyBox) {
     const double endless = std::numeric_limits<double>::infinity();
     const std::vector<std::array<double, 6>> rows = {{NAN, 0, 500, 1, 1, 501},
                                                      {endless, endless, endless, -endless, -endless, -endless},

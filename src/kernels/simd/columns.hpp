@@ -11,7 +11,7 @@ HWY_INLINE auto with_reader(const Bounds& bounds, Use use) {
                                                  : use(PointStructs(structs, bounds.count));
         if (bounds.shape == Shape::sphere)
             return bounds.stride == sizeof(Sphere) ? use(PackedSpheres{{structs}}) : use(SphereStructs{structs});
-        if (bounds.shape == Shape::box)
+        if (for_javascript || bounds.shape == Shape::box)
             return bounds.stride == sizeof(Box) ? use(PackedBoxes{{structs}}) : use(BoxStructs{structs});
         return bounds.stride == sizeof(Box) ? use(Centered<PackedBoxes>{{{structs}}})
                                             : use(Centered<BoxStructs>{{structs}});
@@ -20,13 +20,19 @@ HWY_INLINE auto with_reader(const Bounds& bounds, Use use) {
         if (bounds.shape == Shape::point) return use(PointColumnReader{{bounds.columns}});
         if (bounds.shape == Shape::sphere) return use(SphereColumnReader{{bounds.columns}});
         const BoxColumnReader columns = {{bounds.columns}};
-        return bounds.shape == Shape::box ? use(columns) : use(Centered<BoxColumnReader>{columns});
+        return for_javascript || bounds.shape == Shape::box ? use(columns) : use(Centered<BoxColumnReader>{columns});
     }
     if (bounds.layout == Bounds::Layout::table)
         return bounds.are_spheres() ? use(SphereTable{TableValues(bounds)}) : use(BoxTable{TableValues(bounds)});
     if (bounds.shape == Shape::sphere) return use(SphereInstances{parts_of(bounds)});
     return use(BoxInstances{parts_of(bounds)});
 }
+
+// For JavaScript, only the commonest layouts have loops of their own. The others are read as picks.
+template <class Reader>
+inline constexpr bool has_own_loops = !for_javascript || std::same_as<Reader, PackedPoints> ||
+                                      std::same_as<Reader, PackedSpheres> || std::same_as<Reader, PackedBoxes> ||
+                                      std::same_as<Reader, BoxColumnReader> || std::same_as<Reader, SphereColumnReader>;
 
 // Columns of `pitch` floats, one after another.
 struct ColumnBlock {
@@ -75,14 +81,19 @@ HWY_NOINLINE void copy_picks(const Reader& reader, const std::uint32_t* indices,
 // Fills the last vector with copies of the last bound, so that nothing past it is read.
 template <class Reader>
 HWY_NOINLINE void copy_run(const Reader& given, std::size_t first, std::size_t count, ColumnBlock to) {
-    const Reader reader = given; // a copy that the stores cannot change
     std::size_t done = 0;
-    for (; done + lanes <= count; done += lanes) to.store(reader.read(From{first + done}), done);
-    if (done == count) return;
-    std::array<std::uint32_t, lanes> indices;
+    if constexpr (has_own_loops<Reader>) {
+        const Reader reader = given; // a copy that the stores cannot change
+        for (; done + lanes <= count; done += lanes) to.store(reader.read(From{first + done}), done);
+    }
     const auto last = hn::Set(DU(), static_cast<std::uint32_t>(first + count - 1));
-    hn::StoreU(hn::Min(hn::Iota(DU(), static_cast<std::uint32_t>(first + done)), last), DU(), indices.data());
-    copy_picks(given, indices.data(), count - done, to, done);
+    for (; done < count; done += run_size) {
+        std::array<std::uint32_t, run_size> indices;
+        const std::size_t some = std::min(run_size, count - done);
+        for (std::size_t i = 0; i < some; i += lanes)
+            hn::StoreU(hn::Min(hn::Iota(DU(), static_cast<std::uint32_t>(first + done + i)), last), DU(), &indices[i]);
+        copy_picks(given, indices.data(), some, to, done);
+    }
 }
 
 inline void fetch(const Bounds& bounds, std::size_t first, std::size_t count) {

@@ -28,6 +28,30 @@ HWY_INLINE void set_group(Word* bits, std::size_t group, Word lowest) {
     std::memcpy(reinterpret_cast<std::byte*>(bits) + group * sizeof value, &value, sizeof value);
 }
 
+#if HWY_TARGET == HWY_WASM
+
+// Each is one instruction, where Highway 1.0.3 goes through the lanes one by one.
+template <class Tag, class Mask>
+HWY_INLINE std::uint64_t bits_of(Tag /*tag*/, Mask mask) {
+    constexpr std::size_t count = hn::MaxLanes(Tag());
+    static_assert(count * sizeof(hn::TFromD<Tag>) == 16 && (count == 4 || count == 16));
+    return count == 4 ? wasm_i32x4_bitmask(mask.raw) : wasm_i8x16_bitmask(mask.raw);
+}
+
+template <class Tag, class Index>
+HWY_INLINE hn::Vec<Tag> permuted(Tag /*tag*/, hn::Vec<Tag> values, const Index* order) {
+    const v128_t first_bytes = wasm_i32x4_mul(wasm_v128_load(order), wasm_i32x4_splat(0x04040404));
+    return {wasm_i8x16_swizzle(values.raw, wasm_i32x4_add(first_bytes, wasm_i32x4_splat(0x03020100)))};
+}
+
+#else
+
+// Lane i gets values[order[i]].
+template <class Tag, class Index>
+HWY_INLINE hn::Vec<Tag> permuted(Tag tag, hn::Vec<Tag> values, const Index* order) {
+    return hn::TableLookupLanes(values, hn::SetTableIndices(tag, order));
+}
+
 template <class Tag, class Mask>
 HWY_INLINE std::uint64_t bits_of(Tag tag, Mask mask) {
     std::array<std::uint8_t, 8> bytes;
@@ -36,6 +60,8 @@ HWY_INLINE std::uint64_t bits_of(Tag tag, Mask mask) {
     std::memcpy(&bits, bytes.data(), sizeof bits);
     return bits;
 }
+
+#endif
 
 template <class Tag>
 HWY_INLINE std::uint64_t sign_bits(Tag /*tag*/, hn::Vec<Tag> value) {

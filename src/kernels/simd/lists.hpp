@@ -8,9 +8,7 @@ HWY_INLINE std::uint32_t* append_values(hn::Vec<DU> values, std::uint64_t bits, 
         hn::StoreU(hn::Compress(values, hn::LoadMaskBits(DU(), bytes.data())), DU(), list);
     } else {
         // Highway's own Compress is several times slower without AVX-512.
-        const auto order =
-            hn::IndicesFromVec(DU(), hn::Load(DU(), set_bit_positions[static_cast<std::size_t>(bits)].data()));
-        hn::StoreU(hn::TableLookupLanes(values, order), DU(), list);
+        hn::StoreU(permuted(DU(), values, set_bit_positions[static_cast<std::size_t>(bits)].data()), DU(), list);
     }
     return list + hwy::PopCount(bits);
 }

@@ -1,6 +1,5 @@
 // Distances and sizes on screen, for the rules. A NaN fails every comparison, so it keeps its object.
 
-HWY_INLINE V squared_length(V x, V y, V z) { return hn::MulAdd(z, z, hn::MulAdd(y, y, hn::Mul(x, x))); }
 HWY_INLINE V length_of(V x, V y, V z) { return hn::Sqrt(squared_length(x, y, z)); }
 
 // A distance, less its rounding error.

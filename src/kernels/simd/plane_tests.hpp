@@ -19,6 +19,8 @@ HWY_INLINE hn::Vec<Tag> manhattan(Tag /*tag*/, hn::Vec<Tag> x, hn::Vec<Tag> y, h
     return hn::Add(hn::Add(hn::Abs(x), hn::Abs(y)), hn::Abs(z));
 }
 
+HWY_INLINE V squared_length(V x, V y, V z) { return hn::MulAdd(z, z, hn::MulAdd(y, y, hn::Mul(x, x))); }
+
 template <class Tag>
 struct SphereLanes {
     hn::Vec<Tag> x, y, z, radius;
@@ -44,7 +46,13 @@ HWY_INLINE V farther_out(V so_far, V next) {
 }
 HWY_INLINE V first_out(V value) { return value; }
 #else
-HWY_INLINE V farther_out(V so_far, V next) { return hn::IfThenElse(hn::Gt(next, so_far), next, so_far); }
+HWY_INLINE V farther_out(V so_far, V next) {
+#if HWY_TARGET == HWY_WASM
+    return {wasm_f32x4_pmax(so_far.raw, next.raw)};
+#else
+    return hn::IfThenElse(hn::Gt(next, so_far), next, so_far);
+#endif
+}
 // A NaN counts as on the plane, which is neither in view nor out of it.
 HWY_INLINE V first_out(V value) { return hn::IfThenElseZero(hn::Eq(value, value), value); }
 #endif

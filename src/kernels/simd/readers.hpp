@@ -195,7 +195,7 @@ HWY_INLINE SphereLanes<D> packed_points(Load load) {
             return hn::RebindMask(D(), hn::Eq(hn::LoadU(DI(), &axes[vector * lanes]), hn::Set(DI(), axis)));
         };
         const V mixed = hn::IfThenElse(in(0), vectors[0], hn::IfThenElse(in(1), vectors[1], vectors[2]));
-        return hn::TableLookupLanes(mixed, hn::SetTableIndices(D(), places[axis].data()));
+        return permuted(D(), mixed, places[axis].data());
     };
     return {along(0), along(1), along(2), hn::Zero(D())};
 }

@@ -110,6 +110,58 @@ HWY_INLINE Word test_each(const PlaneSet& planes, const Bounds& bounds, std::siz
     return kept;
 }
 
+HWY_NOINLINE void scan_all(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count,
+                           Word* bits) {
+    // Columns and instances are several streams already, and wider structs are none.
+    const bool in_structs = bounds.layout == Bounds::Layout::structs ||
+                            (bounds.layout == Bounds::Layout::table && bounds.structs != nullptr);
+    const ScanOrder order(first, count,
+                          in_structs && bounds.stride <= 64 && bounds.count * bounds.stride >= larger_than_cache);
+    with_reader(bounds, [&](const auto& reader) HWY_ATTR {
+        if constexpr (has_own_loops<std::remove_cvref_t<decltype(reader)>>) {
+            if (first + count >= run_size && planes.slack == 0) return scan_with(planes, reader, order, bits);
+        }
+        for (std::size_t done = 0; done < count; done += run_size)
+            bits[done / run_size] = test_any(planes, reader, first + done, std::min(run_size, count - done));
+    });
+}
+
+#if HWY_TARGET != HWY_SCALAR
+
+// Tests loose spheres first, and then the instances that pass. Where many do, it tests the next ones directly.
+HWY_NOINLINE void scan_instances(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count,
+                                 Word* bits) {
+    constexpr std::size_t step = 6 * run_size;
+    const LooseInstances loose(parts_of(bounds), !bounds.are_spheres());
+    bool directly = false;
+    for (std::size_t done = 0; done < count; done += step) {
+        const std::size_t size = std::min(step, count - done);
+        const std::span<Word> words(bits + done / run_size, words_for(size));
+        if (directly) {
+            scan_all(planes, bounds, first + done, size, words.data());
+            directly = 4 * count_bits(words) > size;
+            continue;
+        }
+        scan_spheres(planes, loose, ScanOrder(first + done, size, false), words.data());
+        std::array<std::uint32_t, step + list_padding> list;
+        const std::size_t passed = list_indices(words, static_cast<std::uint32_t>(first + done), list.data());
+        if (passed != 0) std::fill_n(&list[passed], list_padding, list[passed - 1]);
+        for (std::size_t i = 0; i < passed; i += run_size) {
+            const std::size_t some = std::min(run_size, passed - i);
+            Columns<run_size> columns;
+            gather(bounds, &list[i], some, columns);
+            for (Word dropped = ~test_run(planes, columns, bounds.are_spheres(), some) & low_bits(some);
+                 dropped != 0;) {
+                const std::size_t at = list[i + take_lowest(dropped)] - first;
+                bits[at / run_size] &= ~(Word{1} << at % run_size);
+            }
+        }
+        directly = 2 * passed > size;
+    }
+}
+
+#endif
+
 inline void scan(const PlaneSet& planes, const Bounds& bounds, std::size_t first, std::size_t count, Word* bits) {
     if (count - 1 < 20 && bounds.layout == Bounds::Layout::structs && is_plain(bounds.shape) &&
         (reinterpret_cast<std::uintptr_t>(bounds.structs) | bounds.stride) % alignof(float) == 0) {
@@ -118,16 +170,12 @@ inline void scan(const PlaneSet& planes, const Bounds& bounds, std::size_t first
                       : test_each<Box>(planes, bounds, first, count, test_box<Part::some>);
         return;
     }
-    // Columns and instances are several streams already, and wider structs are none.
-    const bool in_structs = bounds.layout == Bounds::Layout::structs ||
-                            (bounds.layout == Bounds::Layout::table && bounds.structs != nullptr);
-    const ScanOrder order(first, count,
-                          in_structs && bounds.stride <= 64 && bounds.count * bounds.stride >= larger_than_cache);
-    with_reader(bounds, [&](const auto& reader) HWY_ATTR {
-        if (first + count >= run_size && planes.slack == 0) return scan_with(planes, reader, order, bits);
-        for (std::size_t done = 0; done < count; done += run_size)
-            bits[done / run_size] = test_any(planes, reader, first + done, std::min(run_size, count - done));
-    });
+#if HWY_TARGET != HWY_SCALAR
+    if (bounds.layout == Bounds::Layout::instances && bounds.world.layout == MatrixLayout::columns_4x4 &&
+        count >= run_size && planes.slack == 0)
+        return scan_instances(planes, bounds, first, count, bits);
+#endif
+    scan_all(planes, bounds, first, count, bits);
 }
 
 inline void scan_blocks(const PlaneSet& planes, const BlockArray& array, std::size_t first, std::size_t count,

@@ -1,12 +1,14 @@
 // The order in which a scan reads its bounds.
 
-// Memory delivers several streams at once faster than one. So in an array that is larger than the cache, each run
-// takes one group from each of several places, and the groups' bits are then stored where they belong.
+// Zen 3's memory delivers several streams at once a third faster than one. So in an array that is larger than the
+// cache, each run takes one group from each of several places, and the groups' bits are then stored where they belong.
+// Zen 5 reads one stream up to half as fast again, so processors with AVX-512 do that.
+inline constexpr bool reads_in_streams = lanes < 16;
 inline constexpr std::size_t stream_count = groups_in_run;
 // The processor takes a while to detect a stream, so shorter ones are slower than one.
 inline constexpr std::size_t least_stream_length = 256;
 // Enough objects ahead for memory to answer in time.
-inline constexpr std::size_t prefetch_distance = 256;
+inline constexpr std::size_t prefetch_distance = reads_in_streams ? 256 : 512;
 inline constexpr std::size_t stream_prefetch_distance = 8 * group_size;
 
 // Where the objects of one run lie.
@@ -33,7 +35,8 @@ public:
     // `first` + `count` is a run's size at least.
     HWY_INLINE ScanOrder(std::size_t first, std::size_t count, bool in_streams)
         : first_(first), count_(count),
-          streamed_runs_(in_streams && count >= stream_count * least_stream_length ? count / run_size : 0) {}
+          streamed_runs_(
+              reads_in_streams && in_streams && count >= stream_count * least_stream_length ? count / run_size : 0) {}
 
     // Sets the bits from test(places), which is called for whole runs only.
     template <class Test>

@@ -97,7 +97,7 @@ HWY_INLINE bool is_ordinary(const Box& box) {
     const auto low = hn::LoadU(four, floats_at(reinterpret_cast<const std::byte*>(&box)));
     const auto high = hn::LoadU(four, floats_at(reinterpret_cast<const std::byte*>(&box) + 2 * sizeof(float)));
     static constexpr std::array<std::int32_t, 4> order = {2, 0, 1, 2};
-    const auto sides = hn::Sub(high, hn::TableLookupLanes(low, hn::SetTableIndices(four, order.data())));
+    const auto sides = hn::Sub(high, permuted(four, low, order.data()));
     return BoxLanes<hn::Full128<float>>::are_ordinary(hn::BitCast(hn::Full128<std::uint32_t>(), sides));
 #endif
 }

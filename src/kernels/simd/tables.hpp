@@ -1,20 +1,25 @@
-// Readers of a Table. They take the origin off each position in double, and round the bound outwards to float.
+// Readers of a BoundTable. They take the origin off each position in double, and round the bound outwards to float.
 
-// The values at an address, less origin(tag, first lane), as floats.
-template <class Tag, class Origin>
-HWY_INLINE hn::Vec<Tag> load_doubles(Tag tag, const std::byte* address, Origin origin, std::size_t first = 0) {
-#if HWY_TARGET != HWY_SCALAR
+// The doubles at an address, less origin[Step * lane], as floats.
+template <std::size_t Step, class Tag>
+HWY_INLINE hn::Vec<Tag> load_doubles(Tag tag, const std::byte* address, const double* origin) {
+#if HWY_TARGET == HWY_SCALAR || !HWY_HAVE_FLOAT64
+    std::array<float, hn::MaxLanes(Tag())> values;
+    for (std::size_t i = 0; i < values.size(); ++i)
+        values[i] = static_cast<float>(Strided<double>(address, 0)[i] - origin[Step * i]);
+    return hn::LoadU(tag, values.data());
+#else
     if constexpr (hn::MaxLanes(Tag()) > hn::MaxLanes(hn::ScalableTag<double>())) {
         const hn::Half<Tag> half;
-        return hn::Combine(tag, load_doubles(half, address, origin, first + hn::MaxLanes(half)),
-                           load_doubles(half, address, origin, first));
-    } else
-#endif
-    {
+        constexpr std::size_t skip = hn::MaxLanes(half);
+        return hn::Combine(tag, load_doubles<Step>(half, address + skip * sizeof(double), origin + Step * skip),
+                           load_doubles<Step>(half, address, origin));
+    } else {
         const hn::Rebind<double, Tag> wide;
-        return hn::DemoteTo(
-            tag, hn::Sub(hn::LoadU(wide, reinterpret_cast<const double*>(address) + first), origin(wide, first)));
+        return hn::DemoteTo(tag, hn::Sub(hn::LoadU(wide, reinterpret_cast<const double*>(address)),
+                                         Step == 0 ? hn::Set(wide, *origin) : hn::LoadU(wide, origin)));
     }
+#endif
 }
 
 class TableValues {
@@ -45,8 +50,9 @@ protected:
         if constexpr (std::same_as<Which, From>) {
             if (packed_points_) {
                 const SphereLanes<D> point = packed_points([&](std::size_t i) HWY_ATTR {
-                    return load_values(D(), structs_.data + which.first * sizeof(DVec3) + i * lanes * sizeof(double),
-                                       i * lanes % 3);
+                    return load_doubles<1>(D(),
+                                           structs_.data + which.first * sizeof(DVec3) + i * lanes * sizeof(double),
+                                           &origin_[i * lanes % 3]);
                 });
                 return {point.x, point.y, point.z, point.radius};
             }
@@ -59,7 +65,8 @@ protected:
         if (which.index(lanes - 1) < structs_to_load_) {
             const std::byte* const values = structs_.data + first * sizeof(double);
             const auto block = [&](std::size_t lane) HWY_ATTR {
-                return load_values(hn::Full128<float>(), values + which.index(lane) * structs_.stride, first);
+                return load_doubles<1>(hn::Full128<float>(), values + which.index(lane) * structs_.stride,
+                                       &origin_[first]);
             };
             return transposed(join_blocks(D(), block, 0), join_blocks(D(), block, 1), join_blocks(D(), block, 2),
                               join_blocks(D(), block, 3));
@@ -77,18 +84,9 @@ protected:
     }
 
 private:
-    // Values that follow each other in a bound, from the `first` on.
-    template <class Tag>
-    HWY_INLINE hn::Vec<Tag> load_values(Tag tag, const std::byte* address, std::size_t first) const {
-        return load_doubles(tag, address, [&](auto wide, std::size_t lane) HWY_ATTR {
-            return hn::LoadU(wide, &origin_[first + lane]);
-        });
-    }
-
     HWY_INLINE V column(From from, std::size_t value) const {
-        return load_doubles(D(),
-                            reinterpret_cast<const std::byte*>(bounds_->columns[value]) + from.first * sizeof(double),
-                            [&](auto wide, std::size_t /*lane*/) HWY_ATTR { return hn::Set(wide, origin_[value]); });
+        const auto* first = reinterpret_cast<const std::byte*>(bounds_->columns[value]);
+        return load_doubles<0>(D(), first + from.first * sizeof(double), &origin_[value]);
     }
 
     template <class Which>
