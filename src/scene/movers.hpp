@@ -84,11 +84,14 @@ public:
         return target;
     }
 
+    Floats bound(const Block& block, std::uint32_t position) const {
+        const float* values = &block.values[position * floats_in(spheres_)];
+        return {values[0], values[1], values[2], values[3], spheres_ ? 0 : values[4], spheres_ ? 0 : values[5]};
+    }
+
     Object read(const Block& block, std::uint32_t position) const {
         Object object;
-        const float* values = &block.values[position * floats_in(spheres_)];
-        object.values = {
-            values[0], values[1], values[2], values[3], spheres_ ? 0 : values[4], spheres_ ? 0 : values[5]};
+        object.values = bound(block, position);
         object.read_labels(block, position);
         return object;
     }
@@ -111,13 +114,19 @@ public:
     void erase(Place place) {
         assert(size_ > 0);
         Block& end = last_block();
-        const std::uint32_t last = --size_ % block_size;
+        const std::uint32_t last = (size_ - 1) % block_size;
         if (place != place_in(end, last)) {
             if (last >= 8) prefetch(&slots_[end.slots[last - 8]], 0, 1); // more erasures are likely to follow
             write(place, pool_.block_at(place), read(end, last), end.notes.moved[last]);
         }
-        end.notes.generations[last] = no_generation;
-        if (last == 0) release_last_block();
+        erase_last(1);
+    }
+
+    // They lie in one block.
+    void erase_last(std::uint32_t count) {
+        size_ -= count;
+        std::fill_n(&last_block().notes.generations[size_ % block_size], count, no_generation);
+        if (size_ % block_size == 0) release_last_block();
     }
 
     void clear() {

@@ -10,10 +10,22 @@ void Router::clear() {
 }
 
 std::size_t Router::route(std::span<Key> keys) const {
-    // A level at a time for all the keys, since one key's descent is a chain of loads that wait for each other.
-    for (Key& key : keys) key.index = root_;
+    // Objects that come together mostly lie together, so the box around them goes down first, as far as it can.
+    Floats box = no_box;
+    for (const Key& key : keys) {
+        const auto [x, y, z] = key.center;
+        include(box, {x, y, z, x, y, z});
+    }
+    std::uint32_t start = root_;
     std::size_t depth = 0;
-    for (std::uint32_t arrived = root_; (arrived & cell_flag) == 0; ++depth) {
+    for (; (start & cell_flag) == 0; ++depth) {
+        const auto [axis, position] = forks_[start].split;
+        if ((box[axis] >= position) != (box[axis + 3] >= position)) break;
+        start = forks_[start].links[box[axis] >= position ? 1 : 0];
+    }
+    // Then a level at a time for all the keys, since one key's descent is a chain of loads that wait for each other.
+    for (Key& key : keys) key.index = start;
+    for (std::uint32_t arrived = start; (arrived & cell_flag) == 0; ++depth) {
         arrived = cell_flag;
         for (Key& key : keys) {
             const std::uint32_t stay = 0 - (key.index >> 31);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace frusta::detail {
 namespace {
@@ -128,19 +129,6 @@ bool Tree::make_room(Key& key, bool sphere, std::uint32_t first_cell, std::size_
     return true;
 }
 
-// Leaves the boxes and the slot to the caller.
-Place Tree::append(std::uint32_t cell, const Object& object) {
-    Cell& target = cells_[cell];
-    assert(target.used < cell_size);
-    const std::uint32_t position = target.used % block_size;
-    if (position == 0) set_block_count(cell, target.block_count() + 1);
-    Block& block = *target.blocks[target.used++ / block_size];
-    ++target.live;
-    write_resting(block, position, object);
-    block.live[position / node_width] |= static_cast<std::uint16_t>(1U << position % node_width);
-    return place_in(block, position);
-}
-
 // Hands all the cell's objects back to the movers.
 void Tree::unload(std::uint32_t cell, std::span<Movers, 2> movers, std::uint8_t moved) {
     const std::span<Key> keys = scratch_.load(cells_[cell]);
@@ -207,35 +195,70 @@ std::size_t Tree::tidy(std::size_t budget, std::span<Movers, 2> movers, std::uin
     return work;
 }
 
+// Moves the objects, whose places are taken already. Their positions descend.
+void Tree::fill_places(Movers& movers, Block& from, std::span<const Arrival> arrivals, bool with_boxes) {
+    const bool spheres = movers.spheres();
+    for (const auto [to, position, source] : arrivals) {
+        Object object = movers.read(from, source);
+        if (!spheres) object.values = with_corners_in_order(object.values);
+        write_resting(*to, position, object);
+        to->live[position / node_width] |= static_cast<std::uint16_t>(1U << position % node_width);
+        if (!with_boxes) continue;
+        const Floats box = box_around(object.values, spheres);
+        include(to->leaves, position / node_width, box);
+        include(cells_[to->cell].boxes, cells_[to->cell].block_count() - 1, box);
+        top_.grow(to->cell, box);
+        slots_[object.slot].set(Home::tree, place_in(*to, position));
+        unvisited_ = cells_.size();
+    }
+    if (!arrivals.empty() && movers.position_of(from, arrivals.back().source) + arrivals.size() == movers.size())
+        return movers.erase_last(static_cast<std::uint32_t>(arrivals.size()));
+    const Place first = place_in(from, 0);
+    for (const Arrival& arrival : arrivals) movers.erase(first + arrival.source);
+}
+
 std::size_t Tree::take(Movers& movers, Block& block, std::span<const std::uint8_t> positions,
                        std::optional<std::uint32_t> first_new_cell) {
     const bool spheres = movers.spheres();
     std::array<Key, block_size> keys;
-    for (std::size_t i = 0; i < positions.size(); ++i)
-        keys[i] = key_of(&block.values[positions[i] * floats_in(spheres)], spheres, 0);
+    std::array<std::uint8_t, block_size> sources;
+    std::size_t count = 0;
+    for (const std::uint8_t position : positions) {
+        const Floats values = movers.bound(block, position);
+        if (!fits_in_tree(values)) continue;
+        keys[count] = key_of(values.data(), spheres, 0);
+        sources[count++] = position;
+    }
     if (router(spheres).cell_count() == 0) {
         if (cells_.size() == most_cells_) return 0;
         router(spheres).build({}, 1, [&](std::span<Key> /*keys*/) { return new_cell(spheres); });
     }
-    router(spheres).route({keys.data(), positions.size()});
+    for (std::size_t first = 0; first < count; first += run_size)
+        router(spheres).route({&keys[first], std::min(run_size, count - first)});
 
-    const Place first = place_in(block, 0);
+    // Places are taken for many objects before any is written, for the reason that scatter() gives.
+    std::array<Arrival, run_size> arrivals;
+    std::size_t waiting = 0;
+    const auto flush = [&] {
+        fill_places(movers, block, {arrivals.data(), std::exchange(waiting, 0)}, !first_new_cell);
+    };
     std::size_t work = 0;
-    for (std::size_t i = positions.size(); i-- > 0;) {
-        Object object = movers.read(block, positions[i]);
-        if (!fits_in_tree(object.values) || !make_room(keys[i], spheres, first_new_cell.value_or(0), work)) continue;
-        if (!spheres) object.values = with_corners_in_order(object.values);
-        const std::uint32_t cell = keys[i].index;
-        const Place place = append(cell, object);
-        movers.erase(first + positions[i]);
-        if (first_new_cell) continue;
-        const Floats box = box_around(object.values, spheres);
-        include(pool_.block_at(place).leaves, place / node_width % node_width, box);
-        include(cells_[cell].boxes, cells_[cell].block_count() - 1, box);
-        top_.grow(cell, box);
-        slots_[object.slot].set(Home::tree, place);
-        unvisited_ = cells_.size();
+    for (std::size_t i = count; i-- > 0;) {
+        if (waiting == arrivals.size()) flush();
+        if (cells_[keys[i].index].used % block_size == 0) {
+            flush();
+            if (!make_room(keys[i], spheres, first_new_cell.value_or(0), work)) continue;
+            const Cell& cell = cells_[keys[i].index];
+            if (cell.used % block_size == 0) set_block_count(keys[i].index, cell.block_count() + 1);
+        }
+        Cell& cell = cells_[keys[i].index];
+        const std::uint32_t used = cell.used++;
+        assert(used < cell_size);
+        ++cell.live;
+        arrivals[waiting++] = {cell.blocks[used / block_size], static_cast<std::uint8_t>(used % block_size),
+                               sources[i]};
     }
+    flush();
     return work;
 }
 

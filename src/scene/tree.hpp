@@ -68,6 +68,12 @@ public:
     std::size_t tidy(std::size_t budget, std::span<Movers, 2> movers, std::uint8_t moved);
 
 private:
+    // A mover on its way into the tree.
+    struct Arrival {
+        Block* to;
+        std::uint8_t position, source;
+    };
+
     Router& router(bool spheres) { return routers_[spheres ? 1 : 0]; }
     std::uint32_t new_cell(bool spheres);
     void set_block_count(std::uint32_t cell, std::uint32_t count);
@@ -79,7 +85,7 @@ private:
     std::optional<std::uint32_t> spare_cell(bool spheres, std::uint32_t first_cell);
     void split(std::uint32_t cell, std::uint32_t other);
     void rebalance(bool spheres, std::uint32_t first_cell);
-    Place append(std::uint32_t cell, const Object& object);
+    void fill_places(Movers& movers, Block& from, std::span<const Arrival> arrivals, bool with_boxes);
     void unload(std::uint32_t cell, std::span<Movers, 2> movers, std::uint8_t moved);
     void remove_cell(std::uint32_t cell);
     void put_cells_in_order();

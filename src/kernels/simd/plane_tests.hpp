@@ -217,3 +217,48 @@ private:
     std::size_t count_;
     std::array<CornerColumns, PlaneSet::capacity> corners_;
 };
+
+// The same for boxes that stay in registers, where there are enough of those. Registers have no addresses, so each
+// plane jumps to the code for its corner.
+class BoxTestInRegisters {
+public:
+    static constexpr std::size_t vectors = run_size / lanes;
+
+    HWY_INLINE explicit BoxTestInRegisters(const PlaneSet& planes) : planes_(planes) {
+        for (std::size_t i = 0; i < planes.count; ++i) {
+            const auto [x, y, z] = planes.least_corner[i];
+            corners_[i] = static_cast<std::uint8_t>(x / 3 + y / 3 * 2 + z / 3 * 4);
+        }
+    }
+
+    HWY_INLINE std::uint64_t kept(const std::array<BoxLanes<D>, vectors>& boxes) const {
+        std::array<V, vectors> signs;
+        signs.fill(hn::Set(D(), -1));
+        for (std::size_t index = 0; index < planes_.count; ++index) {
+            const PlaneLanes<D> plane = plane_in_every_lane(planes_, index);
+            const auto test = [&](std::size_t x, std::size_t y, std::size_t z) HWY_ATTR {
+                FRUSTA_UNROLL
+                for (std::size_t i = 0; i < vectors; ++i)
+                    signs[i] = hn::And(signs[i], plane.at(boxes[i].values[x], boxes[i].values[y], boxes[i].values[z]));
+            };
+            switch (corners_[index] & 7) {
+            case 0: test(0, 1, 2); break;
+            case 1: test(3, 1, 2); break;
+            case 2: test(0, 4, 2); break;
+            case 3: test(3, 4, 2); break;
+            case 4: test(0, 1, 5); break;
+            case 5: test(3, 1, 5); break;
+            case 6: test(0, 4, 5); break;
+            default: test(3, 4, 5);
+            }
+        }
+        std::uint64_t bits = 0;
+        FRUSTA_UNROLL
+        for (std::size_t i = 0; i < vectors; ++i) bits |= sign_bits(D(), signs[i]) << i * lanes;
+        return bits;
+    }
+
+private:
+    const PlaneSet& planes_;
+    std::array<std::uint8_t, PlaneSet::capacity> corners_; // a bit for each axis on which it is the greater end
+};

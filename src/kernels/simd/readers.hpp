@@ -149,32 +149,6 @@ static_assert([] {
     return true;
 }());
 
-struct PackedBoxes : BoxStructs {
-    using BoxStructs::read;
-
-    // Four boxes fill six blocks, each of which is loaded once.
-    HWY_INLINE BoxLanes<D> read(From from) const {
-        const std::byte* boxes = data + from.first * sizeof(Box);
-        std::array<V, 6> pairs; // two floats each of boxes 0 and 2, then of boxes 1 and 3
-        FRUSTA_UNROLL
-        for (std::size_t i = 0; i < 3; ++i) {
-            const V early = load_blocks([&](std::size_t lane) { return boxes + lane * sizeof(Box) + 16 * i; }, 0);
-            const V late = load_blocks([&](std::size_t lane) { return boxes + lane * sizeof(Box) + 16 * i; }, 2);
-            pairs[2 * i] = hn::InterleaveLower(D(), early, late);
-            pairs[2 * i + 1] = hn::InterleaveUpper(D(), early, late);
-        }
-        BoxLanes<D> box;
-        FRUSTA_UNROLL
-        for (std::size_t i = 0; i < 3; ++i) {
-            box.values[2 * i] = hn::InterleaveLower(D(), pairs[i], pairs[i + 3]);
-            box.values[2 * i + 1] = hn::InterleaveUpper(D(), pairs[i], pairs[i + 3]);
-        }
-        return box;
-    }
-
-    HWY_INLINE void fetch(std::size_t first) const { prefetch(data, first * sizeof(Box), lanes * sizeof(Box)); }
-};
-
 // load(i) gives the i-th of three vectors that hold x, y and z by turns. The lanes are no multiple of three, so each
 // lane has an x in just one of them.
 template <class Load>
@@ -199,6 +173,45 @@ HWY_INLINE SphereLanes<D> packed_points(Load load) {
     };
     return {along(0), along(1), along(2), hn::Zero(D())};
 }
+
+struct PackedBoxes : BoxStructs {
+    using BoxStructs::read;
+
+    HWY_INLINE BoxLanes<D> read(From from) const {
+        const std::byte* boxes = data + from.first * sizeof(Box);
+        return lanes < 16 ? in_blocks(boxes) : as_corners(floats_at(boxes));
+    }
+
+    // The corners are points, and every other one is a least corner.
+    static HWY_INLINE BoxLanes<D> as_corners(const float* values) {
+        const auto load = [values](std::size_t i) HWY_ATTR { return hn::LoadU(D(), values + i * lanes); };
+        const SphereLanes<D> a = packed_points(load);
+        const SphereLanes<D> b = packed_points([&](std::size_t i) HWY_ATTR { return load(3 + i); });
+        return {{hn::ConcatEven(D(), b.x, a.x), hn::ConcatEven(D(), b.y, a.y), hn::ConcatEven(D(), b.z, a.z),
+                 hn::ConcatOdd(D(), b.x, a.x), hn::ConcatOdd(D(), b.y, a.y), hn::ConcatOdd(D(), b.z, a.z)}};
+    }
+
+    // Four boxes fill six blocks, each of which is loaded once.
+    static HWY_INLINE BoxLanes<D> in_blocks(const std::byte* boxes) {
+        std::array<V, 6> pairs; // two floats each of boxes 0 and 2, then of boxes 1 and 3
+        FRUSTA_UNROLL
+        for (std::size_t i = 0; i < 3; ++i) {
+            const V early = load_blocks([&](std::size_t lane) { return boxes + lane * sizeof(Box) + 16 * i; }, 0);
+            const V late = load_blocks([&](std::size_t lane) { return boxes + lane * sizeof(Box) + 16 * i; }, 2);
+            pairs[2 * i] = hn::InterleaveLower(D(), early, late);
+            pairs[2 * i + 1] = hn::InterleaveUpper(D(), early, late);
+        }
+        BoxLanes<D> box;
+        FRUSTA_UNROLL
+        for (std::size_t i = 0; i < 3; ++i) {
+            box.values[2 * i] = hn::InterleaveLower(D(), pairs[i], pairs[i + 3]);
+            box.values[2 * i + 1] = hn::InterleaveUpper(D(), pairs[i], pairs[i + 3]);
+        }
+        return box;
+    }
+
+    HWY_INLINE void fetch(std::size_t first) const { prefetch(data, first * sizeof(Box), lanes * sizeof(Box)); }
+};
 
 #endif
 

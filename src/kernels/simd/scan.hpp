@@ -90,9 +90,37 @@ HWY_NOINLINE void scan_boxes(const PlaneSet& planes, const Reader& given, const 
 }
 
 template <class Reader>
+HWY_NOINLINE Word test_unusual_boxes(const PlaneSet& planes, const Reader& reader, RunPlaces run) {
+    Columns<run_size> columns;
+    run.for_vectors(reader,
+                    [&](From vector, std::size_t i) HWY_ATTR { ColumnBlock(columns).store(reader.read(vector), i); });
+    return test_any_boxes(planes, columns, run_size);
+}
+
+template <class Reader>
+HWY_NOINLINE void scan_boxes_in_registers(const PlaneSet& planes, const Reader& given, const ScanOrder& order,
+                                          Word* bits) {
+    const Reader reader = given;
+    const BoxTestInRegisters test(planes);
+    order.for_runs(bits, [&](const RunPlaces& run) HWY_ATTR {
+        auto longest = hn::Zero(DU());
+        std::array<BoxLanes<D>, BoxTestInRegisters::vectors> boxes;
+        FRUSTA_UNROLL
+        for (std::size_t i = 0; i < boxes.size(); ++i) {
+            boxes[i] = reader.read(run.fetched(reader, i * lanes));
+            longest = hn::Max(longest, boxes[i].longest_side_bits());
+        }
+        return HWY_LIKELY(BoxLanes<D>::are_ordinary(longest)) ? test.kept(boxes)
+                                                              : test_unusual_boxes(planes, given, run);
+    });
+}
+
+template <class Reader>
 HWY_INLINE void scan_with(const PlaneSet& planes, const Reader& reader, const ScanOrder& order, Word* bits) {
     if constexpr (Reader::spheres) {
         scan_spheres(planes, reader, order, bits);
+    } else if constexpr (lanes == 16 && !std::same_as<Reader, BoxInstances>) {
+        scan_boxes_in_registers(planes, reader, order, bits);
     } else {
         scan_boxes(planes, reader, order, bits);
     }
@@ -171,7 +199,8 @@ inline void scan(const PlaneSet& planes, const Bounds& bounds, std::size_t first
         return;
     }
 #if HWY_TARGET != HWY_SCALAR
-    if (bounds.layout == Bounds::Layout::instances && bounds.world.layout == MatrixLayout::columns_4x4 &&
+    // With wider vectors, loading the matrices takes most of the time either way.
+    if (lanes == 4 && bounds.layout == Bounds::Layout::instances && bounds.world.layout == MatrixLayout::columns_4x4 &&
         count >= run_size && planes.slack == 0)
         return scan_instances(planes, bounds, first, count, bits);
 #endif

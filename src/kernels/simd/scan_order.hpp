@@ -16,17 +16,23 @@ struct RunPlaces {
     std::size_t first;
     std::size_t pitch; // from one group to the next
 
+    // The objects of the vector at this position in the run. It prefetches those that come later.
+    template <class Reader>
+    HWY_INLINE From fetched(const Reader& reader, std::size_t position) const {
+        const std::size_t step = reads_in_streams ? pitch : group_size;
+        const std::size_t index = first + position / group_size * step + position % group_size;
+        // The processor follows columns well by itself.
+        if constexpr (!requires { reader.columns; })
+            reader.fetch(index + (step == group_size ? prefetch_distance : stream_prefetch_distance));
+        return {index};
+    }
+
     // Calls visit(the objects of one vector, their position in the run).
     template <class Reader, class Visit>
     HWY_INLINE void for_vectors(const Reader& reader, Visit visit) const {
-        const std::size_t ahead = pitch == group_size ? prefetch_distance : stream_prefetch_distance;
-        for (std::size_t i = 0, group = first; i < run_size; i += group_size, group += pitch) {
-            for (std::size_t part = 0; part < group_size; part += lanes) {
-                // The processor follows columns well by itself.
-                if constexpr (!requires { reader.columns; }) reader.fetch(group + part + ahead);
-                visit(From{group + part}, i + part);
-            }
-        }
+        for (std::size_t group = 0; group < run_size; group += group_size)
+            for (std::size_t part = 0; part < group_size; part += lanes)
+                visit(fetched(reader, group + part), group + part);
     }
 };
 
