@@ -1,4 +1,5 @@
-// Runs a scene for longer than a test can. It fails if an answer is wrong or memory grows, and prints how times drift.
+// Runs a scene and its occluders for longer than a test can. It fails if an answer is wrong or memory grows, and prints
+// how times drift.
 #include "support/cameras.hpp"
 #include "support/paths.hpp"
 
@@ -16,6 +17,7 @@ using namespace frusta::test;
 constexpr std::uint32_t objects = 100000;
 constexpr std::uint32_t replaced_each_frame = objects / 1000;
 constexpr std::uint32_t moved_each_frame = objects / 100;
+constexpr std::uint32_t occluder_step = 25; // every so many objects have a solid box around them
 constexpr std::uint32_t frames = 100000;
 constexpr double side = 1000;
 
@@ -38,6 +40,7 @@ public:
         for (const std::uint32_t id : ids_) {
             boxes_.push_back(box_at(side * id / objects));
             handles_.push_back(scene_.add(boxes_.back(), id));
+            if (id % occluder_step == 0) walls_.push_back(occluders_.add(wall_around(id)));
         }
     }
 
@@ -45,18 +48,56 @@ public:
         std::printf("%s\n%8s %10s %10s %14s\n", travels_ ? "A window along a line" : "A cloud in place", "frame",
                     "bytes", "query, us", "/ fresh build");
         const std::size_t allocations = memory_.allocations;
+        std::size_t occlusion_bytes = 0;
         for (std::uint32_t frame = 0; frame <= frames; ++frame) {
             edit(frame);
             scene_.optimize();
-            if (frame % (frames / 10) == 0 && !report(frame)) return false;
+            if (frame % 10 == 0) occlusion_.draw(camera().frustum(), occluders_);
+            if (frame % (frames / 10) == 0 && !(report(frame) && hides_only_what_is_hidden())) return false;
+            if (frame == frames / 10) occlusion_bytes = occlusion_memory_.bytes;
         }
-        return memory_.allocations == allocations;
+        return memory_.allocations == allocations && occlusion_memory_.bytes < 2 * occlusion_bytes;
     }
 
 private:
     Box box_at(double x) {
         const Point corner = {x, random_.uniform(0, side), random_.uniform(0, side)};
         return {rounded(corner), rounded(corner + Point{2, 2, 2})};
+    }
+
+    Box wall_around(std::uint32_t id) const {
+        return {boxes_[id].min, rounded(precise(boxes_[id].min) + Point{30, 30, 30})};
+    }
+
+    Rig camera() const {
+        return {.eye = {back_ + side / 2, side / 2, side / 2}, .near_distance = 10, .far_distance = 420};
+    }
+
+    // The line of sight to a corner of each hidden object has to cross a wall.
+    bool hides_only_what_is_hidden() const {
+        const Frustum view = camera().frustum();
+        IndexList unhidden;
+        IndexList in_view;
+        scene_.cull(View{view, {.occlusion = &occlusion_}}, unhidden);
+        scene_.cull(view, in_view);
+        Indices hidden;
+        std::ranges::set_difference(sorted(in_view), sorted(unhidden), std::back_inserter(hidden));
+        const auto is_behind_a_wall = [&](std::uint32_t id) {
+            const Point corner = precise(boxes_[id].min);
+            bool behind = !view.intersects(boxes_[id].min);
+            for (std::uint32_t other = 0; other < objects && !behind; other += occluder_step) {
+                const auto [low, high] = wall_around(other);
+                Sight sight = {camera().eye, corner - camera().eye, 0, 1};
+                for (const Point axis : {Point{1, 0, 0}, Point{0, 1, 0}, Point{0, 0, 1}}) {
+                    sight.cut({axis, -dot(axis, precise(low))});
+                    sight.cut({-1 * axis, dot(axis, precise(high))});
+                }
+                behind = sight.from <= sight.to;
+            }
+            return behind;
+        };
+        std::printf("%8s %zu of %zu are hidden\n", "", hidden.size(), in_view.size());
+        return !hidden.empty() && std::ranges::all_of(hidden, is_behind_a_wall);
     }
 
     void edit(std::uint32_t frame) {
@@ -67,17 +108,20 @@ private:
             boxes_[id] = box_at(travels_ ? back_ + side : random_.uniform(0, side));
             scene_.remove(handles_[id]);
             handles_[id] = scene_.add(boxes_[id], id);
+            if (id % occluder_step != 0) continue;
+            occluders_.remove(walls_[id / occluder_step]);
+            walls_[id / occluder_step] = occluders_.add(wall_around(id));
         }
         // Every 500 frames these come to rest, and others start.
         for (std::uint32_t id = frame / 500 % 100; id < objects; id += objects / moved_each_frame) {
             boxes_[id] = box_at(boxes_[id].min.x);
             scene_.move(handles_[id], boxes_[id]);
+            if (id % occluder_step == 0) occluders_.move(walls_[id / occluder_step], wall_around(id));
         }
     }
 
     bool report(std::uint32_t frame) {
-        const Frustum view =
-            Rig{.eye = {back_ + side / 2, side / 2, side / 2}, .near_distance = 10, .far_distance = 420}.frustum();
+        const Frustum view = camera().frustum();
         Scene fresh;
         std::vector<Handle> handles(objects);
         fresh.add(boxes_, ids_, handles);
@@ -98,7 +142,10 @@ private:
     Scene scene_{&memory_};
     std::vector<std::uint32_t> ids_;
     std::vector<Box> boxes_;
-    std::vector<Handle> handles_;
+    std::vector<Handle> handles_, walls_;
+    CountingResource occlusion_memory_;
+    Occluders occluders_{&occlusion_memory_};
+    Occlusion occlusion_{{.objects = objects}, &occlusion_memory_};
 };
 
 // Until the scene retires the slot, no handle that it gave out may come back to life.

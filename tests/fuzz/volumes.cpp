@@ -30,6 +30,7 @@ public:
             const std::string loss = chain.loss(random_);
             return require(loss.empty(), loss + " after " + chain.steps);
         }
+        if (input_.ConsumeIntegralInRange(0, 15) == 15) return look_through_any_lens();
         world_scale_ = any_scale();
         const TrueView view = any_view();
         volume_ = Frustum::from_matrix(view.matrix.as<float>(), view.depth);
@@ -66,6 +67,19 @@ private:
         }
         view.matrix = worst_rounding(view.matrix, random_);
         return view;
+    }
+
+    // Whatever the coefficients are, the search ends, and the axis is in view if it is on the image.
+    void look_through_any_lens() {
+        const auto any = [this](double usual) {
+            return input_.ConsumeIntegralInRange(0, 7) == 7 ? any_float() : usual;
+        };
+        Intrinsics camera = {any(500), any(500), any(320), any(240), any(640), any(480), {}, any(0)};
+        for (double& k : camera.distortion) k = input_.ConsumeBool() ? any(random_.uniform(-1, 1)) : 0;
+        const Frustum frustum = Frustum::from_intrinsics(camera, {}, 1, 100);
+        const bool shows_axis =
+            camera.cx >= 0 && camera.cx <= camera.width && camera.cy >= 0 && camera.cy <= camera.height;
+        require(!shows_axis || frustum.intersects(Vec3{0, 0, 50}), "the axis of a lens");
     }
 
     // As far as the reference's own rounding can tell.
@@ -172,13 +186,30 @@ private:
             model = {local(bound.min), local(bound.max)};
         }
         if (!exact) return;
-        const std::vector matrices(1, world.as<float>());
+        const std::vector matrices(input_.ConsumeBool() ? 65 : 1, world.as<float>());
         IndexList list;
-        require(cull(volume_, instances(model, matrices), list).visible == 1, "an instance");
+        require(cull(volume_, instances(model, matrices), list).visible == matrices.size(), "an instance");
         require(volume_.intersects_exact(transformed(model, matrices[0])), "transformed");
     }
 
+    // The point itself, and as a box with no size, about any origin.
+    void require_kept_in_doubles() {
+        const std::vector points(65, doubles(touch_.point));
+        const DVec3 shift = input_.ConsumeBool() ? doubles(precise(any_place())) : DVec3{0, 0, 0};
+        const DVec3 from = volume_.origin();
+        const Frustum moved = volume_.relative_to({from.x + shift.x, from.y + shift.y, from.z + shift.z});
+        const auto& [x, y, z] = points[0];
+        const BoundTable boxes = {Bounds::Shape::box, true,          {&x, &y, &z, &x, &y, &z},
+                                  points.size(),      sizeof(DVec3), shift};
+        if (!is_in_range(touch_.point - Point{shift.x, shift.y, shift.z})) return;
+        IndexList list;
+        for (const Bounds& bounds : {Bounds(points, shift), Bounds(boxes)})
+            require(cull(View{moved, {.exact = input_.ConsumeBool()}}, bounds, list).visible == points.size(),
+                    "doubles");
+    }
+
     void check_bounds() {
+        require_kept_in_doubles();
         Sphere sphere = grazing_sphere(touch_, random_);
         Box box = grazing_box(touch_, random_);
         if (input_.ConsumeBool()) {
