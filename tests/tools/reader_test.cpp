@@ -86,6 +86,8 @@ TEST(Reader, NamesOtherFormatsWithACommand) {
                                                                    {"a.glb", "Kaydara FBX Binary", "FBX"},
                                                                    {"a", "ply\r\nformat", "PLY"},
                                                                    {"a.stl", std::string(84, 0), "STL"},
+                                                                   {"a.blend", "(", "a Blender file"},
+                                                                   {"a.gltf", "\x1f\x8b", "compressed with gzip"},
                                                                    {"a.usdz", "PK", "USD"}}) {
         const std::string error = error_of([&] { gltf::read_file(folder.write(row[0], row[1])); });
         EXPECT_TRUE(contains(error, "this is " + row[2]));

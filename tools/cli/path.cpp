@@ -86,7 +86,7 @@ private:
             CameraOptions lens = options_.camera;
             if (model.cameras[i].viewpoint.value_or(Viewpoint()).orthographic) lens.fov.reset();
             // Each is seen as it would be with --camera.
-            if (subject_.clip && !options_.animation) subject_.clip = model.cameras[i].moved_by.value_or(0);
+            if (subject_.clip && !options_.animation) subject_.clip = default_clip(model, i);
             subject_.camera.index.reset();
             if (subject_.time) subject_.pose(options_.time.value_or(0), lens);
             subject_.camera = scene_camera(model, i, lens);

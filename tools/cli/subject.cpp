@@ -27,7 +27,7 @@ std::optional<std::size_t> choose_clip(const Model& model, const Options& option
         clip = find_clip(model, *options.animation);
     } else if (model.animate) {
         const auto camera = options.poses ? std::nullopt : camera_index(model, options.camera);
-        clip = camera ? model.cameras[*camera].moved_by.value_or(0) : 0;
+        clip = default_clip(model, camera);
     }
     // One that is broken is an error only where it was asked for.
     return clip && !model.clips[*clip].fault.empty() && !asks_for_a_clip(options) ? std::nullopt : clip;

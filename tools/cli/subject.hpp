@@ -33,6 +33,11 @@ struct Subject {
     double load_seconds = 0;
 };
 
+/// The clip that moves this camera of the model's, or else the first.
+inline std::size_t default_clip(const Model& model, std::optional<std::size_t> camera) {
+    return camera ? model.cameras[*camera].moved_by.value_or(0) : 0;
+}
+
 Subject load_subject(const Options& options);
 
 } // namespace frusta::tools

@@ -22,6 +22,11 @@ const std::vector<Format>& other_formats() {
         {"PLY", {".ply"}, {"ply\n", "ply\r"}},
         {"STL", {".stl"}, {"solid"}},
         {"COLLADA", {".dae"}, {}},
+        {"a Blender file",
+         {".blend"},
+         {"BLENDER"},
+         "blender -b {} --python-expr 'import bpy, sys; bpy.ops.export_scene.gltf(filepath=sys.argv[-1])' -- {}"},
+        {"compressed with gzip", {".gz"}, {"\x1f\x8b"}, "gzip -dc {} > {}"},
         {"USD", {".usd", ".usda", ".usdc", ".usdz"}, {"#usda", "PXR-USDC"}, "guc {} {}"}};
     return formats;
 }
