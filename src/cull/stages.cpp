@@ -140,6 +140,8 @@ constexpr Stage wholly_inside = {
     [](const ViewStages& view) { return view.rules().wholly_inside && view.frustum().status == Status::ok; },
     [](Filter& filter, Word objects) {
         const auto is_inside = [&](const auto& bound) { return lies_inside(filter.view.frustum(), bound); };
+        if (const Volume& volume = filter.view.frustum().volume; !volume.range && volume.inner_floats.slack == 0)
+            objects &= ~kernels().contained(volume.inner_floats, filter.input.columns);
         Word dropped = 0;
         while (objects != 0) {
             const std::size_t i = take_lowest(objects);

@@ -80,6 +80,7 @@ constexpr Kernels table = {
     .box_of_columns = box_of_columns,
     .measure = measure,
     .centers_outside = centers_outside,
+    .contained = contained,
     .above = past_limit<true>,
     .below = past_limit<false>,
     .level_ranges = level_ranges,

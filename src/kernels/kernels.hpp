@@ -120,6 +120,8 @@ struct Kernels {
     // With `merge`, each measure changes only where the new one keeps more.
     void (*measure)(const Gauge& gauge, const ColumnView& columns, bool merge, Measures<RunValues>& measures);
     Word (*centers_outside)(const PlaneSet& planes, const ColumnView& columns);
+    // The ordinary bounds for which `contains` is true. The planes have no slack.
+    Word (*contained)(const PlaneSet& planes, const ColumnView& columns);
     // A bit for each of the first `count` values that is above the limit, or below it.
     Word (*above)(const RunValues& values, std::size_t count, float limit);
     Word (*below)(const RunValues& values, std::size_t count, float limit);

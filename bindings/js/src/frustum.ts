@@ -56,6 +56,15 @@ export type Light =
 
 const FRUSTUM_BYTES = 6144;
 
+// A buffer of its own would take longer to get than the frustum takes to make.
+let spare = new Uint8Array(0);
+function takeBytes(): Uint8Array {
+  if (spare.length === 0) spare = new Uint8Array(8 * FRUSTUM_BYTES);
+  const bytes = spare.subarray(0, FRUSTUM_BYTES);
+  spare = spare.subarray(FRUSTUM_BYTES);
+  return bytes;
+}
+
 function depthOf(depth: Depth): number {
   const number = ['zero-to-one', 'minus-one-to-one'].indexOf(depth) + 1;
   if (number === 0) throw new FrustaError("depth must be 'minus-one-to-one' (WebGL) or 'zero-to-one' (WebGPU)");
@@ -74,7 +83,7 @@ export class Frustum {
     this.#bytes = scoped(() => {
       const out = allocate(FRUSTUM_BYTES);
       check(make(out), 'cannot make this frustum');
-      return copyOut(out, new Uint8Array(FRUSTUM_BYTES));
+      return copyOut(out, takeBytes());
     });
   }
 

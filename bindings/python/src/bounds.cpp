@@ -16,7 +16,12 @@ GivenBounds::GivenBounds(nb::handle bounds, nb::handle matrices) : values_(Array
     }
     const bool shared = values_.has_shape({3}) || values_.has_shape({4}) || values_.has_shape({2, 3});
     read(shared ? Count::one : Count::many);
-    as_plain(zero, [this](auto plain) { local_ = std::vector(plain.begin(), plain.end()); });
+    local_ = table_;
+    if (local_.layout != Bounds::Layout::structs || local_.shape == Bounds::Shape::point) {
+        as_plain(zero, [this]<class Bound>(std::span<const Bound> plain) {
+            local_ = local_copy_.emplace<std::vector<Bound>>(plain.begin(), plain.end());
+        });
+    }
     read_matrices(matrices);
     if (!shared && table_.count != size()) raise_unless_ok(Status::length_mismatch, "bounds and matrices");
 }
@@ -64,16 +69,20 @@ DVec3 GivenBounds::first_position() const {
 }
 
 Bounds GivenBounds::about(DVec3 origin) const {
-    if (!matrices_.object().is_valid()) {
-        BoundTable table = table_;
-        table.origin = origin;
-        return table;
-    }
-    return std::visit(
-        [this](const auto& local) {
-            return local.size() == 1 ? instances(local[0], world_) : instances(local, world_);
-        },
-        local_);
+    if (!matrices_.object().is_valid()) return piece(0, table_.count, origin);
+    const std::size_t stride = local_.count == 1 ? 0 : local_.stride;
+    return local_.are_spheres() ? instances(Strided<Sphere>(local_.structs, size(), stride), world_)
+                                : instances(Strided<Box>(local_.structs, size(), stride), world_);
+}
+
+Bounds GivenBounds::piece(std::size_t first, std::size_t count, DVec3 origin) const {
+    BoundTable table = table_;
+    for (std::size_t i = 0; i < values_in(table.shape); ++i)
+        table.first[i] =
+            static_cast<const std::byte*>(table.first[i]) + static_cast<std::ptrdiff_t>(first) * table.stride;
+    table.count = count;
+    table.origin = origin;
+    return table;
 }
 
 } // namespace frusta::python

@@ -15,6 +15,20 @@ inline Vec3 offset_from(DVec3 origin, DVec3 point) {
             static_cast<float>(point.z - origin.z)};
 }
 
+// Calls use(a span of Sphere or of Box). It copies only what is not such an array already.
+template <class Use>
+auto as_plain(const Bounds& bounds, Use use) {
+    const auto as = [&]<class Bound>(std::vector<Bound> copy) {
+        if (bounds.layout == Bounds::Layout::structs && bounds.shape != Bounds::Shape::point &&
+            bounds.stride == sizeof(Bound) && reinterpret_cast<std::uintptr_t>(bounds.structs) % alignof(Bound) == 0)
+            return use(std::span(reinterpret_cast<const Bound*>(bounds.structs), bounds.count));
+        copy.resize(bounds.count);
+        copy_bounds(bounds, copy);
+        return use(std::span<const Bound>(copy));
+    };
+    return bounds.are_spheres() ? as(std::vector<Sphere>()) : as(std::vector<Box>());
+}
+
 // It refers to the caller's arrays. Only making and destroying it need the GIL.
 class GivenBounds {
 public:
@@ -33,20 +47,12 @@ public:
     // Relative to a point, which has to be 0, 0, 0 with matrices.
     Bounds about(DVec3 origin) const;
 
-    // Calls use(a span of Sphere or of Box). It copies only what is not such an array already.
+    // Some of those that have no matrices.
+    Bounds piece(std::size_t first, std::size_t count, DVec3 origin) const;
+
     template <class Use>
     auto as_plain(DVec3 origin, Use use) const {
-        const Bounds bounds = about(origin);
-        const auto as = [&]<class Bound>(std::vector<Bound> copy) {
-            if (bounds.layout == Bounds::Layout::structs && bounds.shape != Bounds::Shape::point &&
-                bounds.stride == sizeof(Bound) &&
-                reinterpret_cast<std::uintptr_t>(bounds.structs) % alignof(Bound) == 0)
-                return use(std::span(reinterpret_cast<const Bound*>(bounds.structs), bounds.count));
-            copy.resize(bounds.count);
-            copy_bounds(bounds, copy);
-            return use(std::span<const Bound>(copy));
-        };
-        return bounds.are_spheres() ? as(std::vector<Sphere>()) : as(std::vector<Box>());
+        return python::as_plain(about(origin), use);
     }
 
 private:
@@ -56,7 +62,8 @@ private:
     Array values_, matrices_;
     BoundTable table_;
     Matrices world_;
-    std::variant<std::vector<Sphere>, std::vector<Box>> local_;
+    Bounds local_; // spheres or boxes of floats, in structs
+    std::variant<std::vector<Sphere>, std::vector<Box>> local_copy_;
 };
 
 } // namespace frusta::python

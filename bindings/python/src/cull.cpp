@@ -48,12 +48,10 @@ void cull_into(const Output& output, const GivenViews& views, const Objects& obj
 }
 
 NDArray mask_of(const GivenViews& view, const Objects& objects) {
-    const Array words = Array::empty(Type::uint64, {(objects.count() + 63) / 64});
-    cull_into(BitMask{words.values<std::uint64_t>()}, view, objects);
+    const Array bytes = Array::empty(Type::uint8, {(objects.count() + 63) / 64 * 8});
+    cull_into(BitMask{{reinterpret_cast<std::uint64_t*>(bytes.data()), bytes.size() / 8}}, view, objects);
     const nb::object unpack = nb::module_::import_("numpy").attr("unpackbits");
-    return nb::borrow<NDArray>(
-        unpack(words.object().attr("view")("u1"), "count"_a = objects.count(), "bitorder"_a = "little")
-            .attr("view")("?"));
+    return nb::borrow<NDArray>(unpack(bytes.object(), nb::none(), objects.count(), "little").attr("view")("?"));
 }
 
 NDArray cull_one(const OneView& view, const ArrayLike& bounds, const MaybeArray& matrices, const MaybeArray& layers,

@@ -34,11 +34,9 @@ NDArray copy_of(const IndexList& list) {
     return array.object();
 }
 
-void check(const EditResult& result) {
-    if (result.status == Status::stale_handle)
-        throw nb::key_error(
-            (std::to_string(result.stale) + " of the handles name no object. The others were used").c_str());
-    raise_unless_ok(result.status, "handles and bounds");
+void raise_if_stale(std::size_t stale) {
+    if (stale != 0)
+        throw nb::key_error((std::to_string(stale) + " of the handles name no object. The others were used").c_str());
 }
 
 Array handles_of(nb::handle given) {
@@ -59,7 +57,9 @@ NDArray add(PyScene& self, const ArrayLike& bounds, const MaybeArray& ids, const
     const std::span<Handle> handles = result.values<Handle>();
     self.write([&](Scene& scene) {
         if (!ids) std::iota(id_values.begin(), id_values.end(), self.added);
-        check(given.as_plain(self.origin, [&](auto plain) { return scene.add(plain, id_values, handles); }));
+        raise_unless_ok(
+            given.as_plain(self.origin, [&](auto plain) { return scene.add(plain, id_values, handles).status; }),
+            "cannot add");
         self.added += static_cast<std::uint32_t>(count);
         if (count != 0) self.id_count = std::max(self.id_count, std::size_t{std::ranges::max(id_values)} + 1);
         for (std::size_t i = 0; i < layer_values.size(); ++i) scene.set_layers(handles[i], layer_values[i]);
@@ -71,9 +71,18 @@ void move(PyScene& self, const ArrayLike& handles, const ArrayLike& bounds) {
     const Array array = handles_of(handles);
     const GivenBounds given(bounds, "bounds", array.shape().empty() ? Count::one : Count::many);
     const std::span<const Handle> names = array.values<const Handle>();
-    self.write([&](Scene& scene) {
-        check(given.as_plain(self.origin, [&](auto plain) { return scene.move(names, plain); }));
-    });
+    if (names.size() != given.size()) raise_unless_ok(Status::length_mismatch, "handles and bounds");
+    raise_if_stale(self.write([&](Scene& scene) {
+        // In pieces, so that any copy stays in the cache.
+        constexpr std::size_t piece = 4096;
+        std::size_t stale = 0;
+        for (std::size_t first = 0; first < names.size(); first += piece) {
+            const std::span<const Handle> some = names.subspan(first, std::min(piece, names.size() - first));
+            stale += as_plain(given.piece(first, some.size(), self.origin),
+                              [&](auto plain) { return scene.move(some, plain).stale; });
+        }
+        return stale;
+    }));
 }
 
 void set_layers(PyScene& self, const ArrayLike& handles, std::uint32_t layers) {
@@ -82,7 +91,7 @@ void set_layers(PyScene& self, const ArrayLike& handles, std::uint32_t layers) {
     const auto stale = self.write([&](Scene& scene) {
         return std::ranges::count_if(names, [&](Handle handle) { return !scene.set_layers(handle, layers); });
     });
-    if (stale != 0) check({Status::stale_handle, static_cast<std::size_t>(stale)});
+    raise_if_stale(static_cast<std::size_t>(stale));
 }
 
 // Returns how long a mask is.
@@ -184,7 +193,8 @@ void bind_scene(nb::module_& module) {
             "remove",
             [](PyScene& self, const ArrayLike& handles) {
                 const Array array = handles_of(handles);
-                check(self.write([names = array.values<const Handle>()](Scene& scene) { return scene.remove(names); }));
+                raise_if_stale(self.write(
+                    [names = array.values<const Handle>()](Scene& scene) { return scene.remove(names).stale; }));
             },
             "handles"_a, "Their handles are stale from then on.")
         .def("set_layers", set_layers, "handles"_a, "layers"_a,

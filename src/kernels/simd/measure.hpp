@@ -106,6 +106,30 @@ inline Word centers_outside(const PlaneSet& planes, const ColumnView& columns) {
     return ~inside;
 }
 
+HWY_INLINE Word lies_within(const PlaneSet& planes, std::size_t index, const SphereLanes<D>& sphere) {
+    return bits_of(D(),
+                   sphere.is_outside(hn::Neg(plane_in_every_lane(planes, index).at(sphere.x, sphere.y, sphere.z))));
+}
+
+HWY_INLINE Word lies_within(const PlaneSet& planes, std::size_t index, const BoxLanes<D>& box) {
+    const PlaneLanes<D> plane = plane_in_every_lane(planes, index);
+    const auto farthest = [&box](V slope, std::size_t axis) HWY_ATTR {
+        return hn::IfNegativeThenElse(slope, box.values[axis], box.values[axis + 3]);
+    };
+    if (!box.are_ordinary(box.longest_side_bits())) return 0;
+    return sign_bits(D(), plane.at(farthest(plane.x, 0), farthest(plane.y, 1), farthest(plane.z, 2)));
+}
+
+inline Word contained(const PlaneSet& planes, const ColumnView& columns) {
+    Word inside = 0;
+    for_vectors(columns, [&](const auto& bound, std::size_t i) HWY_ATTR {
+        Word all = planes.count != 0 ? low_bits(lanes) : 0;
+        for (std::size_t index = 0; index < planes.count; ++index) all &= lies_within(planes, index, bound);
+        inside |= all << i;
+    });
+    return inside;
+}
+
 template <bool Above>
 Word past_limit(const RunValues& values, std::size_t count, float limit) {
     Word bits = 0;

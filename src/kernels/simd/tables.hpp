@@ -26,10 +26,8 @@ class TableValues {
 public:
     HWY_INLINE explicit TableValues(const Bounds& bounds)
         : bounds_(&bounds), structs_{bounds.structs, bounds.stride}, shape_(bounds.shape) {
-        const std::array origin = {bounds.origin.x, bounds.origin.y, bounds.origin.z};
-        const bool all_positions = is(Bounds::Shape::point) || is(Bounds::Shape::box);
         FRUSTA_UNROLL
-        for (std::size_t i = 0; i < origin_.size(); ++i) origin_[i] = i < 3 || all_positions ? origin[i % 3] : 0;
+        for (std::size_t i = 0; i < origin_.size(); ++i) origin_[i] = origin_of(bounds, i);
         in_columns_ = bounds.doubles && bounds.stride == sizeof(double);
         if (!bounds.doubles || bounds.structs == nullptr) return;
         packed_points_ = is(Bounds::Shape::point) && bounds.stride == sizeof(DVec3);
@@ -84,6 +82,12 @@ protected:
     }
 
 private:
+    static HWY_INLINE double origin_of(const Bounds& bounds, std::size_t value) {
+        const bool is_position =
+            value < 3 || bounds.shape == Bounds::Shape::point || bounds.shape == Bounds::Shape::box;
+        return is_position ? std::array{bounds.origin.x, bounds.origin.y, bounds.origin.z}[value % 3] : 0;
+    }
+
     HWY_INLINE V column(From from, std::size_t value) const {
         const auto* first = reinterpret_cast<const std::byte*>(bounds_->columns[value]);
         return load_doubles<0>(D(), first + from.first * sizeof(double), &origin_[value]);
@@ -92,17 +96,21 @@ private:
     template <class Which>
     static HWY_NOINLINE void read_each(const Bounds& bounds, Which which, std::size_t first,
                                        std::array<Sphere, lanes>& to) {
-        const TableValues table(bounds);
         const auto stride = static_cast<std::ptrdiff_t>(bounds.stride);
-        const std::size_t last = values_in(bounds.shape) - 1;
+        std::array<const std::byte*, 4> columns;
+        std::array<double, 4> origin;
+        for (std::size_t k = 0; k < 4; ++k) {
+            const std::size_t value = std::min(first + k, values_in(bounds.shape) - 1);
+            columns[k] = reinterpret_cast<const std::byte*>(bounds.columns[value]);
+            origin[k] = origin_of(bounds, value);
+        }
         const auto read_as = [&](auto scalar) {
             for (std::size_t i = 0; i < lanes; ++i) {
-                const auto at = [&](std::size_t value) {
-                    const auto* column = reinterpret_cast<const std::byte*>(bounds.columns[value]);
-                    std::memcpy(&scalar, column + static_cast<std::ptrdiff_t>(which.index(i)) * stride, sizeof scalar);
-                    return static_cast<float>(scalar - table.origin_[value]);
+                const std::ptrdiff_t offset = static_cast<std::ptrdiff_t>(which.index(i)) * stride;
+                const auto at = [&](std::size_t k) {
+                    return static_cast<float>(Strided<decltype(scalar)>(columns[k] + offset, 1)[0] - origin[k]);
                 };
-                to[i] = {{at(first), at(first + 1), at(first + 2)}, at(std::min(first + 3, last))};
+                to[i] = {{at(0), at(1), at(2)}, at(3)};
             }
         };
         bounds.doubles ? read_as(double{}) : read_as(float{});

@@ -43,15 +43,18 @@ export class Draw {
   /** `edited` tells of changes to the source that its versions do not. `copied` matrices are in place already. */
   fill({ ids, visible }: Chosen, edited: boolean, copied = 0): void {
     const sources = streamsOf(this.source);
+    let streams = streamsOf(this.mesh);
     for (const [name, from] of sources) {
-      const own = streamsOf(this.mesh).get(name);
-      if (!own || arrayOf(own).length !== arrayOf(from).length) copyStream(name, this.mesh, this.source);
+      const own = streams.get(name);
+      if (own && arrayOf(own).length === arrayOf(from).length) continue;
+      copyStream(name, this.mesh, this.source);
+      streams = streamsOf(this.mesh);
     }
     const before = this.#ids.subarray(0, Math.max(this.#length, 0));
     const same = !edited && ids.length === this.#length && equal(ids, before);
 
     const done = new Set<Stream>();
-    for (const [name, stream] of streamsOf(this.mesh)) {
+    for (const [name, stream] of streams) {
       const from = sources.get(name);
       if (!from || done.has(stream)) continue;
       done.add(stream);

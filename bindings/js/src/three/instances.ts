@@ -3,7 +3,7 @@ import { gather } from './gather.js';
 
 // With fewer instances, or with more than this share moving, scanning them all is quicker than keeping a tree.
 const LEAST_FOR_A_TREE = 2000;
-const MOST_MOVING = 1 / 16;
+const MOST_MOVING = 1 / 40;
 // After much has moved, a tree is built again once so many updates were calm, by so many instances in each.
 const CALM_UPDATES = 30;
 const BUILD_BUDGET = 20_000;
@@ -20,7 +20,8 @@ export class Instances {
   copy: { to: Float32Array; count: number } | undefined;
 
   readonly #size: number;
-  readonly #moved = new Set<number>();
+  #moved = new Uint32Array(0); // since the last update, with repeats
+  #movedCount = 0;
   #allMoved = false;
   #calmUpdates = Infinity;
   #scene: Scene | undefined;
@@ -34,9 +35,8 @@ export class Instances {
 
   moved(instance: number): void {
     this.revision++;
-    if (this.#allMoved) return;
-    this.#moved.add(instance);
-    this.#allMoved = this.#moved.size > MOST_MOVING * this.count;
+    if (this.#movedCount < this.#moved.length) this.#moved[this.#movedCount++] = instance;
+    else this.#allMoved = true;
   }
 
   allMoved(): void {
@@ -46,7 +46,8 @@ export class Instances {
 
   /** Call it once a frame, before `find`. Returns whether many have moved. */
   update(): boolean {
-    this.#calmUpdates = this.#allMoved ? 0 : this.#calmUpdates + 1;
+    // Moves before the first update are part of loading.
+    this.#calmUpdates = this.#allMoved && this.#moved.length > 0 ? 0 : this.#calmUpdates + 1;
     if (this.#calmUpdates >= CALM_UPDATES && this.count >= LEAST_FOR_A_TREE) {
       // The first update is part of loading, and later ones must not stall a frame.
       const budget = this.#scene || this.#calmUpdates < Infinity ? BUILD_BUDGET : Infinity;
@@ -57,7 +58,9 @@ export class Instances {
       this.#scene?.clear();
       this.#inScene = 0;
     }
-    this.#moved.clear();
+    const most = Math.ceil(MOST_MOVING * this.count);
+    if (most > this.#moved.length || 2 * most < this.#moved.length) this.#moved = new Uint32Array(most);
+    this.#movedCount = 0;
     this.#allMoved = false;
     return this.#calmUpdates === 0;
   }
@@ -92,12 +95,11 @@ export class Instances {
   #edit(scene: Scene): void {
     if (this.count < this.#inScene) scene.remove(this.#handles.subarray(this.count, this.#inScene));
     this.#inScene = Math.min(this.#inScene, this.count);
-    if (this.#moved.size > 0)
-      this.#move(
-        scene,
-        [...this.#moved].filter((i) => i < this.#inScene),
-      );
-    this.#moved.clear();
+    let count = 0;
+    for (let i = 0; i < this.#movedCount; i++)
+      if (this.#moved[i] < this.#inScene) this.#moved[count++] = this.#moved[i];
+    if (count > 0) this.#move(scene, this.#moved.subarray(0, count));
+    this.#movedCount = 0;
     if (this.count === this.#inScene) return;
 
     const first = this.#inScene;
@@ -112,8 +114,7 @@ export class Instances {
     this.#inScene = this.count;
   }
 
-  #move(scene: Scene, moved: number[]): void {
-    const ids = Uint32Array.from(moved);
+  #move(scene: Scene, ids: Uint32Array): void {
     const gathered = <T extends Float32Array | BigUint64Array>(from: T, size: number, to: T): T => {
       gather(to, from, size, ids);
       return to;
