@@ -7,3 +7,7 @@ if(NOT MSVC)
 endif()
 add_test(NAME platform.headers COMMAND frusta_headers_test)
 set_tests_properties(platform.headers PROPERTIES LABELS library)
+
+if(FRUSTA_PROJECT_CHECKS)
+  add_test(NAME platform.apple_versions COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/apple_versions.sh)
+endif()

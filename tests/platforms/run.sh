@@ -11,6 +11,7 @@ get_current() {
         libgl-devel libhwy libpng meshoptimizer openssl simdjson uriparser zlib
 }
 
+cores=$(nproc 2>/dev/null || sysctl -n hw.ncpu)
 for preset; do
     configure=(cmake)
     case $preset in
@@ -23,7 +24,7 @@ for preset; do
         ;;
     esac
     "${configure[@]}" --preset "$preset" --log-level=WARNING >/dev/null
-    cmake --build "build/$preset" --parallel "$(nproc)"
-    ctest --test-dir "build/$preset" --label-regex 'library|tool' --parallel "$(nproc)" --output-on-failure --no-tests=error
+    cmake --build "build/$preset" --config Release --parallel "$cores"
+    ctest --test-dir "build/$preset" -C Release --label-regex 'library|tool' --parallel "$cores" --output-on-failure --no-tests=error
 done
 echo "Passed: $*"
