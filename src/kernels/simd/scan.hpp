@@ -149,8 +149,11 @@ HWY_NOINLINE void scan_all(const PlaneSet& planes, const Bounds& bounds, std::si
         if constexpr (has_own_loops<std::remove_cvref_t<decltype(reader)>>) {
             if (first + count >= run_size && planes.slack == 0) return scan_with(planes, reader, order, bits);
         }
-        for (std::size_t done = 0; done < count; done += run_size)
+        for (std::size_t done = 0; done < count; done += run_size) {
+            for (std::size_t i = 0; i < run_size && count > run_size; i += lanes)
+                reader.fetch(first + done + i + prefetch_distance);
             bits[done / run_size] = test_any(planes, reader, first + done, std::min(run_size, count - done));
+        }
     });
 }
 
