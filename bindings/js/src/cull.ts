@@ -3,7 +3,7 @@ import { type Bound, type Bounds, GivenBounds, plainBound, ZERO } from './bounds
 import { IndexList, NativeLists } from './lists.js';
 import { check, expectLength, FrustaError, heap, scoped, Struct } from './memory.js';
 import { native } from './native.js';
-import { type AnyView, GivenViews, MAX_VIEWS, shifted, type View, viewOf } from './view.js';
+import { type AnyView, GivenViews, MAX_VIEWS, type View, viewOf } from './view.js';
 
 export type OneOrMany<T> = T | readonly T[];
 
@@ -41,7 +41,10 @@ export function cull(
     }
     // Doubles lose the least when they are rounded about the eye.
     const eye = objects.inDoubles ? views[0].frustum.eye : undefined;
-    const nativeViews = new GivenViews(eye ? views.map((view) => shifted(view, eye)) : views, objects.chunkSize);
+    const nativeViews = new GivenViews(
+      eye ? views.map((view) => ({ ...view, frustum: view.frustum.shifted(eye) })) : views,
+      objects.chunkSize,
+    );
     const results = new NativeLists(lists, objects.chunkSize);
     objects.inChunks(eye ?? ZERO, (chunk, first) => {
       nativeViews.withLevels(first, () => {
@@ -102,7 +105,15 @@ export function explain(given: AnyView, bound: Bound, layers = 0xffffffff): Verd
     const { address, sphere } = plainBound(bound, eye);
     const out = new Struct(64).address;
     const ask = sphere ? native.frusta_explain_sphere : native.frusta_explain_box;
-    check(ask(out, new GivenViews([eye ? shifted(view, eye) : view], 0).address, address, layers), 'cannot cull');
+    check(
+      ask(
+        out,
+        new GivenViews([eye ? { ...view, frustum: view.frustum.shifted(eye) } : view], 0).address,
+        address,
+        layers,
+      ),
+      'cannot cull',
+    );
     const { u8, u32, f32 } = heap();
     const side = u8[out + 4] === 0 ? undefined : SIDES[u32[out / 4 + 2]];
     return { reason: REASONS[u32[out / 4]], side, amount: f32[out / 4 + 7] };

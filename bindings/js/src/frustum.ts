@@ -1,4 +1,4 @@
-import { type Bound, plainBound } from './bounds.js';
+import { type Bound, plainBound, ZERO } from './bounds.js';
 import {
   allocate,
   check,
@@ -69,6 +69,10 @@ function depthOf(depth: Depth): number {
   const number = ['zero-to-one', 'minus-one-to-one'].indexOf(depth) + 1;
   if (number === 0) throw new FrustaError("depth must be 'minus-one-to-one' (WebGL) or 'zero-to-one' (WebGPU)");
   return number;
+}
+
+function offsets(points: ArrayLike<number>, from: Vector): number[] {
+  return Array.from(points, (value, i) => value - from[i % 3]);
 }
 
 function vector(values: Vector, name: string): number {
@@ -145,14 +149,18 @@ export class Frustum {
   /** What is seen through a convex polygon, with three values for each corner. */
   through(polygon: ArrayLike<number>): Frustum {
     const count = Math.ceil(polygon.length / 3);
-    return new Frustum((out) =>
-      native.frusta_through(out, this.copyIn(), floats(polygon, 3 * count, 'polygon'), count),
+    return this.#about(this.eye, (out, frustum, eye) =>
+      native.frusta_through(out, frustum, floats(offsets(polygon, eye), 3 * count, 'polygon'), count),
     );
   }
 
   /** The part inside one more plane. */
   clipped(plane: ArrayLike<number>): Frustum {
-    return new Frustum((out) => native.frusta_clipped(out, this.copyIn(), floats(plane, 4, 'plane')));
+    expectLength(plane, 4, 'plane');
+    const [a, b, c, d] = Array.from(plane);
+    return this.#about(this.eye, (out, frustum, [x, y, z]) =>
+      native.frusta_clipped(out, frustum, floats([a, b, c, a * x + b * y + c * z + d], 4, 'plane')),
+    );
   }
 
   /** What a rectangle of the screen shows. The screen runs from -1 to 1 each way. */
@@ -172,11 +180,13 @@ export class Frustum {
 
   /** Everything that can throw a shadow into this volume. */
   shadowCasters(light: Light): Frustum {
-    return new Frustum((out) => {
-      if (!('position' in light)) {
-        return native.frusta_directional_light_casters(out, this.copyIn(), vector(light.direction, 'direction'));
-      }
-      const lamp = [out, this.copyIn(), vector(light.position, 'position')];
+    if (!('position' in light)) {
+      return new Frustum((out) =>
+        native.frusta_directional_light_casters(out, this.copyIn(), vector(light.direction, 'direction')),
+      );
+    }
+    return this.#about(this.eye, (out, frustum, eye) => {
+      const lamp = [out, frustum, vector(offsets(light.position, eye), 'position')];
       const range = light.range ?? Infinity;
       return 'direction' in light
         ? native.frusta_spot_light_casters(...lamp, vector(light.direction, 'direction'), light.halfAngle, range)
@@ -186,15 +196,11 @@ export class Frustum {
 
   /** The same volume, with distances and sizes measured from another camera, or from an eye. */
   seenFrom(eye: Frustum | { position: Vector; direction: Vector }): Frustum {
-    return new Frustum((out) =>
-      eye instanceof Frustum
-        ? native.frusta_seen_from_camera(out, this.copyIn(), eye.copyIn())
-        : native.frusta_seen_from(
-            out,
-            this.copyIn(),
-            vector(eye.position, 'position'),
-            vector(eye.direction, 'direction'),
-          ),
+    if (eye instanceof Frustum)
+      return new Frustum((out) => native.frusta_seen_from_camera(out, this.copyIn(), eye.copyIn()));
+    expectLength(eye.position, 3, 'position');
+    return this.#about(eye.position, (out, frustum) =>
+      native.frusta_seen_from(out, frustum, vector(ZERO, 'position'), vector(eye.direction, 'direction')),
     );
   }
 
@@ -206,9 +212,10 @@ export class Frustum {
   /** `'inside'` only if all of the bound is surely in view. */
   classify(bound: Bound): 'outside' | 'partial' | 'inside' {
     return scoped(() => {
-      const { address, sphere } = plainBound(bound);
+      const { eye = ZERO } = this;
+      const { address, sphere } = plainBound(bound, eye);
       const classify = sphere ? native.frusta_classify_sphere : native.frusta_classify_box;
-      return (['outside', 'partial', 'inside'] as const)[classify(this.copyIn(), address)];
+      return (['outside', 'partial', 'inside'] as const)[classify(this.shifted(eye).copyIn(), address)];
     });
   }
 
@@ -237,6 +244,16 @@ export class Frustum {
       const out = allocate(24);
       return native.frusta_get_eye(out, this.copyIn()) ? copyOut(out, new Float64Array(3)) : undefined;
     });
+  }
+
+  /** @internal The same volume, for bounds from which `shift` is taken off. */
+  shifted(shift: Vector): Frustum {
+    return this.relativeTo(this.origin.map((value, i) => value + shift[i]));
+  }
+
+  // The library takes positions as floats, so `change` gets the volume about a point that is near them.
+  #about(point: Vector = ZERO, change: (out: number, frustum: number, point: number[]) => number): Frustum {
+    return new Frustum((out) => change(out, this.shifted(point).copyIn(), Array.from(point))).relativeTo(this.origin);
   }
 
   /** @internal */

@@ -48,11 +48,6 @@ export function viewOf(view: AnyView): View {
   return view;
 }
 
-/** The same view, for bounds from which `shift` is taken off. */
-export function shifted(view: View, shift: Float64Array): View {
-  return { ...view, frustum: view.frustum.relativeTo(view.frustum.origin.map((value, i) => value + shift[i])) };
-}
-
 /** An array of frusta_view. It lasts as long as the scope that made it. */
 export class GivenViews {
   readonly address: number;

@@ -91,6 +91,18 @@ test('surveyed points are culled as tightly as those near zero', () => {
     [...cull(Frustum.fromIntrinsics({ ...lens, distortion: [-0.28, 0.07] }, pose), { points })],
     [0, 2, 3],
   );
+  const door = [x - 1, y - 1, 10, x + 1, y - 1, 10, x + 1, y + 1, 10, x - 1, y + 1, 10];
+  const part = Frustum.fromIntrinsics(lens, pose).through(door).clipped([0, 1, 0, -y]);
+  const probes = [
+    [0, 1.999],
+    [0, 2.001],
+    [1, 0.001],
+    [1, -0.001],
+  ];
+  assert.deepEqual(
+    probes.map(([east, north]) => part.intersects([x + east, y + north, 20])),
+    [true, false, true, false],
+  );
   assert.deepEqual([...overlapping([x + 8, y, 10, 0.174], { points })], [2]);
 });
 

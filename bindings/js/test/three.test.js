@@ -117,11 +117,15 @@ for (const make of [instanced, batched]) {
     const scene = new THREE.Scene().add(mesh, wall);
     wall.position.z = -10;
     const culler = new InstanceCuller(mesh, { occluders: new MeshOccluders([wall]) });
-    const count = () => (culler.update(makeCamera()), drawn(mesh).length);
+    const camera = makeCamera();
+    const count = () => (culler.update(camera), drawn(mesh).length);
     assert.equal(count(), 1);
     for (const [object, name, value] of [
       [wall.material, 'transparent', true],
       [wall.material, 'alphaTest', 0.5],
+      [wall.material, 'colorWrite', false],
+      [material, 'depthFunc', THREE.GreaterDepth],
+      [camera.projectionMatrix.elements, 0, -1],
       [wall.material, 'side', THREE.BackSide],
       [wall.geometry.drawRange, 'count', 3],
       [wall.layers, 'mask', 2],
@@ -201,12 +205,71 @@ test('bulk edits go to the source, and those to the mesh are refused', () => {
     assert.deepEqual(drawn(mesh), expected(camera, mesh, matrices.slice(0, count)));
     assertMatrices(mesh, matrices);
   }
+  assert.throws(() => mesh.count++, /step culler.source.count/);
   mesh.instanceMatrix.needsUpdate = true;
   culler.update(camera);
   mesh.instanceMatrix.setX(0, 7).needsUpdate = true;
   assert.throws(() => culler.update(camera), /write to culler.source.instanceMatrix/);
   culler.update(camera);
   assertMatrices(mesh, matrices);
+});
+
+test('streams may be written before the first update, and replaced or removed at any time', () => {
+  const [first, second, third] = [randomMatrices(300), randomMatrices(300, 2), randomMatrices(600, 3)];
+  const attributeOf = (matrices) => instanced(matrices).instanceMatrix;
+  const mesh = instanced(first);
+  const { geometry } = mesh;
+  const culler = new InstanceCuller(mesh);
+  const check = (matrices) => {
+    culler.update(makeCamera());
+    assert.deepEqual(drawn(mesh), expected(makeCamera(), mesh, matrices));
+    assertMatrices(mesh, matrices);
+  };
+  mesh.instanceMatrix.array.set(attributeOf(second).array);
+  check(second);
+  mesh.instanceMatrix = attributeOf(first);
+  mesh.setColorAt(0, new THREE.Color());
+  check(first);
+  mesh.instanceColor = null;
+  mesh.geometry = instanced(third).geometry;
+  Object.assign(culler.source, { instanceMatrix: attributeOf(third), count: 600 });
+  check(third);
+  assert.deepEqual([mesh.instanceColor, [...geometry.attributes.id.array]], [null, range(300)]);
+
+  mesh.setMatrixAt(0, third[0]);
+  mesh.geometry.attributes.id.setX(0, -1).needsUpdate = true;
+  assert.throws(() => culler.update(makeCamera()), /write to culler.source.geometry.attributes.id/);
+  mesh.instanceMatrix = attributeOf(third.reverse());
+  culler.dispose();
+  assertMatrices(mesh, third);
+});
+
+test('meshes that share streams, and clones, keep their own instances', () => {
+  const matrices = randomMatrices(300);
+  const meshes = [instanced(matrices)];
+  const { geometry, instanceMatrix } = meshes[0];
+  for (const turn of [2, 4]) {
+    meshes.push(Object.assign(new THREE.InstancedMesh(geometry, material, 300), { instanceMatrix }));
+    meshes.at(-1).rotation.y = turn;
+  }
+  for (const culled of [1, 2]) {
+    const scene = new THREE.Scene().add(...meshes.slice(culled === 1 ? 0 : 2));
+    const cullers = [];
+    for (const mesh of meshes.slice(0, culled)) {
+      cullers.push(new InstanceCuller(mesh));
+      cullers.at(-1).update(makeCamera());
+    }
+    meshes[0].setMatrixAt(7, (matrices[7] = at(culled, 0, -5)));
+    for (const culler of cullers) {
+      culler.update(makeCamera());
+      assert.deepEqual(drawn(culler.mesh), expected(makeCamera(), culler.mesh, matrices));
+    }
+    for (const mesh of [...meshes, meshes[0].clone()]) assertMatrices(mesh, matrices);
+    assert.deepEqual([drawn(meshes[2]), drawn(meshes[0].clone())], [range(300), range(300)]);
+    for (const culler of cullers) culler.dispose();
+    assert.ok(meshes.every((mesh) => mesh.geometry === geometry && mesh.instanceMatrix === instanceMatrix));
+    scene.clear();
+  }
 });
 
 test('a tree follows the count', () => {
@@ -236,6 +299,17 @@ test('casters off screen are drawn in shadow passes alone, and a second camera a
   assert.deepEqual(drawn(mesh), [1, 0, 3]);
   mesh.onAfterShadow();
   assert.deepEqual(drawn(mesh), [1]);
+  // Variance shadow maps hold the meshes that only receive shadows too.
+  Object.assign(mesh, { castShadow: false, receiveShadow: true });
+  for (const [mapPass, casters] of [
+    [{}, [1, 0, 3]],
+    [null, [1]],
+  ]) {
+    for (const light of [sun, lamp]) Object.assign(light.shadow, { map: {}, mapPass });
+    culler.update(makeCamera());
+    mesh.onBeforeShadow();
+    assert.deepEqual(drawn(mesh), casters);
+  }
   culler.update([makeCamera(), makeCamera([0, 0, 0], Math.PI)]);
   assert.deepEqual(drawn(mesh), [1, 2]);
 });
@@ -268,6 +342,8 @@ test('a BatchedMesh follows its own edits, and culls for each pass', () => {
   const culler = new InstanceCuller(mesh);
   const camera = makeCamera();
   const now = () => (culler.update(camera), drawn(mesh));
+  let hooks = 0;
+  mesh.onBeforeRender = (...values) => (hooks++, THREE.BatchedMesh.prototype.onBeforeRender.apply(mesh, values));
   mesh.setVisibleAt(0, false);
   mesh.setGeometryIdAt(2, 1);
   assert.deepEqual(now(), [1, 2]);
@@ -279,7 +355,7 @@ test('a BatchedMesh follows its own edits, and culls for each pass', () => {
   mesh.onBeforeShadow({}, mesh, camera, makeCamera([0, 0, 10], Math.PI), mesh.geometry, material);
   assert.deepEqual(drawn(mesh), [3]);
   mesh.onBeforeRender({}, null, camera, mesh.geometry, new THREE.MeshBasicMaterial({ transparent: true }));
-  assert.deepEqual(drawn(mesh), [1, 0, 2]);
+  assert.deepEqual([drawn(mesh), hooks], [[1, 0, 2], 1]);
   culler.dispose();
   mesh.onBeforeRender({}, null, camera, mesh.geometry, material);
   assert.deepEqual(sorted(drawn(mesh)), [0, 1, 2]);

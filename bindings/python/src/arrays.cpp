@@ -4,6 +4,7 @@
 #include <numpy/arrayobject.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace frusta::python {
 namespace {
@@ -144,6 +145,18 @@ Matrix matrix_of(nb::handle given, const char* name) {
     Matrix rows;
     std::ranges::copy(array.values<double>(), rows.elements.begin());
     return Matrix::from_transposed(rows);
+}
+
+void refuse_transposed(const Matrix& pose, const char* name) {
+    const auto& m = pose.elements;
+    if (std::abs(m[3]) + std::abs(m[7]) + std::abs(m[11]) > 1e-5 && m[12] == 0 && m[13] == 0 && m[14] == 0)
+        throw nb::value_error((std::string(name) + ": the translation is in the last row. Pass the transpose").c_str());
+}
+
+Matrix pose_of(nb::handle given, const char* name) {
+    const Matrix pose = matrix_of(given, name);
+    refuse_transposed(pose, name);
+    return pose;
 }
 
 NDArray to_numpy(DVec3 point) {

@@ -89,6 +89,10 @@ inline DVec3 point_of(nb::handle given, const char* name) {
 // From shape (4, 4), or (3, 4) without the last row.
 Matrix matrix_of(nb::handle given, const char* name);
 
+// The same for one that places something. The usual mistake is a matrix that is meant for row vectors.
+Matrix pose_of(nb::handle given, const char* name);
+void refuse_transposed(const Matrix& pose, const char* name);
+
 NDArray to_numpy(DVec3 point);
 
 // Raises ValueError for any status but ok.

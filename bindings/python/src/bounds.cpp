@@ -61,6 +61,10 @@ void GivenBounds::read_matrices(nb::handle matrices) {
                                            : MatrixLayout::rows_3x4;
     world_ = {matrices_.data(), static_cast<std::size_t>(matrices_.shape()[0]),
               static_cast<std::size_t>(matrices_.strides()[0]), layout};
+    // If one is transposed then all are, so a few tell.
+    const Strided<std::array<float, 16>> each(matrices_.data(), size(), world_.first_elements.stride);
+    for (std::size_t i = 0; square && i < size(); i += size() / 4 + 1)
+        refuse_transposed(in_columns ? Matrix(each[i]) : Matrix::from_transposed(each[i]), "matrices");
 }
 
 DVec3 GivenBounds::first_position() const {

@@ -43,15 +43,6 @@ Plane plane_about(DVec3 origin, const double* plane) {
             static_cast<float>(plane[0] * x + plane[1] * y + plane[2] * z + plane[3])};
 }
 
-// The usual mistake is a matrix that is meant for row vectors.
-Matrix pose_of(nb::handle given, const char* name) {
-    const Matrix pose = matrix_of(given, name);
-    const auto& m = pose.elements;
-    if (std::abs(m[3]) + std::abs(m[7]) + std::abs(m[11]) > 1e-5 && m[12] == 0 && m[13] == 0 && m[14] == 0)
-        throw nb::value_error((std::string(name) + " has its translation in the last row: pass its transpose").c_str());
-    return pose;
-}
-
 Frustum from_intrinsics(const ArrayLike& matrix, std::pair<double, double> size, const ArrayLike& world_to_camera,
                         double near_depth, double far_depth, const std::optional<ArrayLike>& distortion) {
     const auto k = doubles_of<9>(matrix, "K", {3, 3});

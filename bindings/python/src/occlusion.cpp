@@ -88,7 +88,7 @@ struct OccluderEntries {
 };
 using PyOccluders = Guarded<OccluderEntries>;
 
-Matrix world_of(const MaybeArray& world) { return world ? matrix_of(*world, "world") : Matrix(); }
+Matrix world_of(const MaybeArray& world) { return world ? pose_of(*world, "world") : Matrix(); }
 
 void make_mesh(PyMesh* self, const ArrayLike& positions, const ArrayLike& triangles, bool two_sided) {
     const Array corners = Array::of(Type::uint32, triangles, "triangles");
@@ -153,8 +153,7 @@ Unless it is `two_sided`, a triangle a, b, c hides only when seen from the side 
         .def(
             "move",
             [](PyOccluders& self, std::uint64_t handle, const ArrayLike& world) {
-                self.write(
-                    [&, matrix = matrix_of(world, "world")](OccluderEntries& all) { all.place(handle, matrix); });
+                self.write([&, matrix = pose_of(world, "world")](OccluderEntries& all) { all.place(handle, matrix); });
             },
             "handle"_a, "world"_a, "Gives an occluder another matrix. A stale handle raises KeyError.")
         .def(

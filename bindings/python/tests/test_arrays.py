@@ -116,6 +116,8 @@ def test_instances_take_their_translation_from_the_last_column(dtype):
     for given in [matrices, matrices[:, :3], columns, np.asfortranarray(matrices)]:
         for local in [[1, 2, 3], [1, 2, 3, 0], [[1, 2, 3]] * 2, np.tile([1, 2, 3, 0], (500, 1))]:
             assert np.array_equal(frusta.cull(camera(), local, matrices=given), np.flatnonzero(seen(points)))
+    with pytest.raises(ValueError, match="transpose"):
+        frusta.cull(camera(), [1, 2, 3], matrices=matrices.transpose(0, 2, 1))
     with pytest.raises(ValueError, match="bounds and matrices"):
         frusta.cull(camera(), np.zeros((7, 4)), matrices=matrices)
 

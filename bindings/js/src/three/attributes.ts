@@ -45,6 +45,21 @@ export function streamsOf(mesh: InstancedMesh): Map<string, Stream> {
   return streams;
 }
 
+/** All that may be a stream of the mesh. */
+export function buffersOf(mesh: InstancedMesh): unknown[] {
+  return [
+    mesh.instanceMatrix,
+    mesh.instanceColor,
+    mesh.morphTexture,
+    ...Object.values(mesh.geometry.attributes).map(bufferOf),
+  ];
+}
+
+export function removeStream(name: string, mesh: InstancedMesh): void {
+  if (name === '.instanceColor' || name === '.morphTexture') mesh[name.slice(1) as 'instanceColor'] = null;
+  else mesh.geometry.deleteAttribute(name);
+}
+
 function copyOf<T extends Stream>(stream: T): T {
   if ('isDataTexture' in stream) {
     const { data, width, height } = stream.image;

@@ -40,7 +40,7 @@ export class BatchedDriver {
     }
     insides._visibilityChanged = true;
     const overrides = (this.#overrides = new Overrides(source));
-    const { setMatrixAt, addInstance, onBeforeRender, onBeforeShadow } = source;
+    const { setMatrixAt, addInstance } = source;
     const moved = (instance: number): number => {
       this.#matrixVersion++;
       selection.instances.moved(instance);
@@ -53,17 +53,38 @@ export class BatchedDriver {
       moved(instance);
       return source;
     });
-    // WebGPURenderer asks the mesh itself, which then culls as it does without this.
-    const isWebGPU = (renderer: unknown): boolean =>
-      (renderer as { isWebGPURenderer?: boolean } | null)?.isWebGPURenderer === true;
-    overrides.set('onBeforeRender', (...values) => {
-      if (isWebGPU(values[0])) onBeforeRender.apply(source, values);
-      else this.#fillFor(values[2], values[4]);
-    });
-    overrides.set('onBeforeShadow', (...values) => {
-      if (isWebGPU(values[0])) onBeforeShadow.apply(source, values);
-      else this.#fillFor(values[3], values[5], values[2]);
-    });
+    // With these flags off, three's own hooks leave the list of draws alone.
+    let muted = false;
+    for (const flag of ['perObjectFrustumCulled', 'sortObjects', '_visibilityChanged'])
+      overrides.mute(flag as keyof BatchedMesh, () => muted);
+    const pass = (hook: () => void, renderer: unknown, fill: () => void): void => {
+      // WebGPURenderer asks the mesh itself, which then culls as it does without this.
+      const fills = (renderer as { isWebGPURenderer?: boolean } | null)?.isWebGPURenderer !== true;
+      const before = muted;
+      muted = fills;
+      try {
+        hook();
+      } finally {
+        muted = before;
+      }
+      if (fills && !muted) fill();
+    };
+    overrides.around(
+      'onBeforeRender',
+      (hook, [renderer, , camera, , material]: Parameters<BatchedMesh['onBeforeRender']>) => {
+        pass(hook, renderer, () => {
+          this.#fillFor(camera, material);
+        });
+      },
+    );
+    overrides.around(
+      'onBeforeShadow',
+      (hook, [renderer, , viewer, camera, , material]: Parameters<BatchedMesh['onBeforeShadow']>) => {
+        pass(hook, renderer, () => {
+          this.#fillFor(camera, material, viewer);
+        });
+      },
+    );
     this.refresh();
   }
 

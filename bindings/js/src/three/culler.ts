@@ -1,9 +1,10 @@
-import type { BatchedMesh, Camera, InstancedMesh, Material } from 'three';
+import type { BatchedMesh, Camera, InstancedMesh } from 'three';
 
 import { FrustaError } from '../index.js';
 import { BatchedDriver } from './batched.js';
 import { drivers } from './drivers.js';
 import { InstancedDriver } from './instanced.js';
+import { canBeHidden } from './materials.js';
 import type { CullerOptions } from './options.js';
 import { Selection } from './selection.js';
 
@@ -61,10 +62,8 @@ export class InstanceCuller<Mesh extends InstancedMesh | BatchedMesh = Instanced
     }
     for (const object of [this.mesh, ...cameras]) object.updateWorldMatrix(true, false);
     driver.selection.viewportHeight = viewportHeight;
-    const seenThroughWalls = [this.mesh.material]
-      .flat()
-      .some((material) => (material as Material | null)?.depthTest === false);
-    this.visibleCount = driver.update(cameras, !seenThroughWalls);
+    const materials = [this.mesh.material, ...(this.options.levels ?? []).map((level) => level.material ?? null)];
+    this.visibleCount = driver.update(cameras, materials.flat().every(canBeHidden));
   }
 
   /** Gives the mesh all its instances back, and frees the culler's memory. */

@@ -1,7 +1,7 @@
 import type { InstancedMesh } from 'three';
 
 import { FrustaError } from '../index.js';
-import { arrayOf, copyStream, sizeOf, type Stream, streamsOf, upload } from './attributes.js';
+import { arrayOf, copyStream, removeStream, sizeOf, type Stream, streamsOf, upload } from './attributes.js';
 import { gather } from './gather.js';
 import { Overrides } from './overrides.js';
 import type { Chosen } from './selection.js';
@@ -30,18 +30,32 @@ export class Draw {
     this.count = this.#visible = mesh.count;
     this.overrides = new Overrides(mesh);
     this.overrides.set('frustumCulled', false);
-    this.overrides.define('count', { get: () => this.count, set: (count: number) => (source.count = count) });
-    this.overrides.before('onBeforeShadow', () => (this.count = this.#length < 0 ? this.count : this.#length));
-    this.overrides.before('onAfterShadow', () => (this.count = this.#visible));
+    let read = false; // by the user, since the mesh was last drawn
+    this.overrides.define('count', {
+      get: () => ((read = true), this.count),
+      set: (count: number) => {
+        if (read && Math.abs(count - this.count) === 1 && this.count !== source.count && count !== source.count) {
+          throw new FrustaError('mesh.count is how many instances are drawn: step culler.source.count instead');
+        }
+        source.count = count;
+      },
+    });
+    this.overrides.around('onAfterRender', (hook) => {
+      hook();
+      read = false;
+    });
+    this.overrides.around('onBeforeShadow', (hook) => {
+      if (this.#length >= 0) this.count = this.#length;
+      hook();
+    });
+    this.overrides.around('onAfterShadow', (hook) => {
+      this.count = this.#visible;
+      hook();
+    });
   }
 
-  /** Whether the user has put another stream in the place of one that this wrote. */
-  isReplaced(name: string, stream: Stream): boolean {
-    return (this.#written.get(name)?.stream ?? stream) !== stream;
-  }
-
-  /** `edited` tells of changes to the source that its versions do not. `copied` matrices are in place already. */
-  fill({ ids, visible }: Chosen, edited: boolean, copied = 0): void {
+  /** `copied` matrices are in place already. */
+  fill({ ids, visible }: Chosen, copied = 0): void {
     const sources = streamsOf(this.source);
     let streams = streamsOf(this.mesh);
     for (const [name, from] of sources) {
@@ -51,18 +65,19 @@ export class Draw {
       streams = streamsOf(this.mesh);
     }
     const before = this.#ids.subarray(0, Math.max(this.#length, 0));
-    const same = !edited && ids.length === this.#length && equal(ids, before);
+    const same = ids.length === this.#length && equal(ids, before);
 
     const done = new Set<Stream>();
     for (const [name, stream] of streams) {
       const from = sources.get(name);
+      if (!from) removeStream(name, this.mesh);
       if (!from || done.has(stream)) continue;
       done.add(stream);
       const last = this.#written.get(name);
       const unchanged = last?.stream === stream && last.from === from && last.fromVersion === from.version;
-      if (unchanged && !edited && last.version !== stream.version) refuseEdits(name, last, before);
+      const skip = stream === this.mesh.instanceMatrix ? copied : 0;
+      if (unchanged && skip === 0 && last.version !== stream.version) refuseEdits(name, last, before);
       if (!unchanged || !same) {
-        const skip = stream === this.mesh.instanceMatrix ? copied : 0;
         gather(arrayOf(stream).subarray(16 * skip), arrayOf(from), sizeOf(from), ids.subarray(skip));
         upload(stream, ids.length);
       }

@@ -62,6 +62,19 @@ export function shadowLightsOf(mesh: Object3D): Object3D[] {
   return lights;
 }
 
+/** Those draw every mesh that receives shadows into the map too. It is not known until the map is made. */
+export function mayUseVarianceShadows(lights: readonly Object3D[]): boolean {
+  return lights.some((light) => {
+    const { shadow } = light as { shadow?: LightShadow };
+    return !shadow?.map || shadow.mapPass !== null;
+  });
+}
+
+/** Whether the camera mirrors the picture, so that a renderer draws the other side of each triangle. */
+export function mirrors({ projectionMatrix: { elements: p }, matrixWorldInverse }: Camera): boolean {
+  return (p[0] * p[5] - p[1] * p[4]) * matrixWorldInverse.determinant() < 0;
+}
+
 /** All that a light's shadow map holds, so a map that is kept for many frames is whole too. Absent if it is not known. */
 export function shadowFrustumOf(light: Object3D, mesh: Object3D): Frustum | undefined {
   const { shadow, target } = light as { shadow?: LightShadow<PerspectiveCamera>; target?: Object3D };

@@ -10,17 +10,18 @@ import {
 } from 'three';
 
 import { Frustum } from '../index.js';
-import { copyStream, streamsOf, verticesOf } from './attributes.js';
+import { copyStream, verticesOf } from './attributes.js';
 import { Draw } from './draw.js';
-import { eyesOf, frustumAround, sameKey, shadowLightsOf } from './frusta.js';
+import { eyesOf, frustumAround, mayUseVarianceShadows, sameKey, shadowLightsOf } from './frusta.js';
 import type { Chosen, Selection } from './selection.js';
+import { Source } from './source.js';
 
 /** Culls an InstancedMesh. Every instance lives in `source`, and the mesh holds copies of those to draw. */
 export class InstancedDriver {
   readonly source: InstancedMesh;
   readonly #draws: Draw[];
-  #edited = false;
-  #matrixVersion = 0;
+  readonly #keeper: Source;
+  #matrixVersion = 0; // as it would be if only setMatrixAt had changed any
   #boundKey: unknown[] = [];
   #sorted = new Uint32Array(0);
 
@@ -28,9 +29,8 @@ export class InstancedDriver {
     readonly mesh: InstancedMesh,
     readonly selection: Selection,
   ) {
-    const source = (this.source = new InstancedMesh(verticesOf(mesh.geometry), mesh.material, 0));
-    source.count = mesh.count;
-    for (const name of streamsOf(mesh).keys()) copyStream(name, source, mesh);
+    this.#keeper = new Source(mesh);
+    const source = (this.source = this.#keeper.all);
     this.#draws = [new Draw(mesh, source)];
     for (const level of selection.options.levels ?? []) {
       const child = new InstancedMesh(verticesOf(level.geometry as BufferGeometry), level.material ?? mesh.material, 0);
@@ -40,23 +40,25 @@ export class InstancedDriver {
       this.#draws.push(new Draw(child, source));
     }
     this.#forwardCalls();
-    this.refresh();
+    this.#readBounds();
   }
 
   update(cameras: readonly Camera[], occludes: boolean): number {
     const { mesh, selection } = this;
-    this.refresh();
+    this.#keeper.sync();
+    this.#keeper.start();
+    this.#readBounds();
     const copy = { to: mesh.instanceMatrix.array as Float32Array, count: 0 };
     // With one eye and one level, what the first view keeps is the start of what is drawn.
     const copiesEarly =
       selection.instances.update() && this.#draws.length === 1 && cameras.flatMap(eyesOf).length === 1;
     selection.instances.copy = copiesEarly ? copy : undefined;
-    const lights = mesh.castShadow ? (selection.options.lights ?? shadowLightsOf(mesh)) : [];
-    const chosen = selection.choose(cameras, lights, occludes);
+    const lights = mesh.castShadow || mesh.receiveShadow ? (selection.options.lights ?? shadowLightsOf(mesh)) : [];
+    const chosen = selection.choose(cameras, mesh.castShadow || mayUseVarianceShadows(lights) ? lights : [], occludes);
     const parts = this.#draws.length === 1 ? [chosen] : this.#byLevel(chosen);
     const { castShadow, receiveShadow, renderOrder, layers, customDepthMaterial, customDistanceMaterial } = mesh;
     this.#draws.forEach((draw, level) => {
-      draw.fill(parts[level], this.#edited || copiesEarly, copy.count);
+      draw.fill(parts[level], copy.count);
       if (level === 0) return;
       Object.assign(draw.mesh, {
         castShadow,
@@ -68,19 +70,12 @@ export class InstancedDriver {
       });
       draw.mesh.material = selection.options.levels?.[level - 1].material ?? mesh.material;
     });
-    this.#edited = false;
     return chosen.visible;
   }
 
-  /** Takes in what the user has changed since the last call. */
-  refresh(): void {
+  #readBounds(): void {
     const { mesh, source } = this;
     const { instances, options } = this.selection;
-    const known = streamsOf(source);
-    for (const [name, stream] of streamsOf(mesh)) {
-      if (!known.has(name) || this.#draws[0].isReplaced(name, stream)) copyStream(name, source, mesh);
-    }
-
     const geometries = [mesh.geometry, ...(options.levels ?? []).map((level) => level.geometry as BufferGeometry)];
     for (const geometry of geometries) {
       if (!geometry.boundingSphere) geometry.computeBoundingSphere();
@@ -104,8 +99,7 @@ export class InstancedDriver {
   dispose(): void {
     const { mesh, source } = this;
     const [own, ...levels] = this.#draws;
-    const ids = Uint32Array.from({ length: source.instanceMatrix.count }, (_, i) => i);
-    own.fill({ ids, visible: ids.length }, true);
+    this.#keeper.dispose();
     own.overrides.undo();
     Object.assign(mesh, { count: source.count, boundingSphere: null, boundingBox: null });
     for (const level of levels) level.mesh.removeFromParent().dispose();
@@ -119,26 +113,28 @@ export class InstancedDriver {
     overrides.set('getMatrixAt', source.getMatrixAt.bind(source));
     overrides.set('getColorAt', source.getColorAt.bind(source));
     overrides.set('getMorphAt', source.getMorphAt.bind(source));
-    const edited = (first: '.instanceColor' | '.morphTexture', exists: boolean): InstancedMesh => {
-      if (!exists) copyStream(first, mesh, source);
-      this.#edited = true;
-      return mesh;
-    };
     const { setMatrixAt, setColorAt, setMorphAt } = InstancedMesh.prototype;
     source.setMatrixAt = (index, matrix) => {
       setMatrixAt.call(source, index, matrix);
       instances.moved(index);
-      this.#edited = true;
+      source.instanceMatrix.version++;
+      this.#matrixVersion++;
       return mesh;
     };
-    source.setColorAt = (index, color) => {
-      setColorAt.call(source, index, color);
-      return edited('.instanceColor', mesh.instanceColor !== null);
+    // The first call makes the stream, which the caller then expects on the mesh.
+    const edited = (name: 'instanceColor' | 'morphTexture'): InstancedMesh => {
+      (source[name] as { needsUpdate: boolean }).needsUpdate = true;
+      if (!mesh[name]) this.#keeper.sync();
+      return mesh;
     };
-    source.setMorphAt = (index, object) => {
-      setMorphAt.call(source, index, object);
-      return edited('.morphTexture', mesh.morphTexture !== null);
-    };
+    source.setColorAt = (index, color) => (setColorAt.call(source, index, color), edited('instanceColor'));
+    source.setMorphAt = (index, object) => (setMorphAt.call(source, index, object), edited('morphTexture'));
+    overrides.set('clone', (recursive) =>
+      this.#keeper.clone(
+        recursive,
+        this.#draws.map((draw) => draw.mesh),
+      ),
+    );
     for (const name of ['setMatrixAt', 'setColorAt', 'setMorphAt'] as const) overrides.set(name, source[name]);
     for (const name of ['computeBoundingBox', 'computeBoundingSphere'] as const) {
       overrides.set(name, () => {
@@ -156,7 +152,8 @@ export class InstancedDriver {
 
   #raycast(raycaster: Raycaster, hits: Intersection[]): void {
     const { mesh } = this;
-    this.refresh();
+    this.#keeper.sync();
+    this.#readBounds();
     const [candidates] = this.selection.instances.find([
       frustumAround(raycaster.ray, mesh) ?? Frustum.fromPlanes([]),
     ]).lists;

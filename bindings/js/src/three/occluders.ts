@@ -5,28 +5,17 @@ import {
   DoubleSide,
   type InstancedMesh,
   type InterleavedBufferAttribute,
-  type Material,
   Matrix4,
   type Mesh,
-  type MeshPhysicalMaterial,
-  NormalBlending,
   type Object3D,
 } from 'three';
 
 import { type Frustum, OccluderMesh, Occluders, Occlusion, type OcclusionOptions } from '../index.js';
 import { drivers } from './drivers.js';
-import { keyOf, rootOf, sameKey } from './frusta.js';
+import { keyOf, mirrors, rootOf, sameKey } from './frusta.js';
+import { isOpaque } from './materials.js';
 
 const IDENTITY = new Matrix4();
-
-function isOpaque(material: Material): boolean {
-  const { transmission, wireframe, displacementMap } = material as Partial<MeshPhysicalMaterial>;
-  const seesThrough = material.transparent || material.alphaTest > 0 || material.alphaHash || material.alphaToCoverage;
-  const hasGaps =
-    transmission || wireframe || displacementMap || material.clippingPlanes?.length || material.stencilWrite;
-  const custom = 'isShaderMaterial' in material || material.blending !== NormalBlending;
-  return material.visible && material.depthTest && material.depthWrite && !seesThrough && !hasGaps && !custom;
-}
 
 function isShown(object: Object3D | null): boolean {
   // A LOD chooses among its children only while it is rendered.
@@ -42,6 +31,7 @@ function hides(mesh: Mesh, camera: Camera): boolean {
   return (
     isShown(mesh) &&
     mesh.layers.test(camera.layers) &&
+    (materials[0].side === DoubleSide || !mirrors(camera)) &&
     materials.every((m) => isOpaque(m) && m.side === materials[0].side)
   );
 }
@@ -142,17 +132,9 @@ export class MeshOccluders {
       const { side } = [mesh.material].flat()[0];
       const shape = this.#shapeOf(mesh, side);
       const matrix = fromWorld.clone().multiply(mesh.matrixWorld);
-      const driver = drivers.get(mesh);
-      const source = (driver?.source ?? mesh) as Partial<InstancedMesh>;
+      const source = (drivers.get(mesh)?.source ?? mesh) as Partial<InstancedMesh>;
       const { instanceMatrix, count = 1 } = source;
-      const key = [
-        shape,
-        ...matrix.elements,
-        instanceMatrix,
-        instanceMatrix?.version,
-        count,
-        driver?.selection.instances.revision,
-      ];
+      const key = [shape, ...matrix.elements, instanceMatrix, instanceMatrix?.version, count];
       if (sameKey(key, space.placed.get(mesh)?.key ?? [])) continue;
 
       space.remove(mesh);

@@ -13,24 +13,35 @@ export class Overrides<T extends object> {
     this.define(name, { value, writable: true });
   }
 
-  /** Runs `first` before a hook, and goes on doing so when the user assigns another hook. */
-  before<Name extends keyof T, Values extends unknown[]>(name: Name, first: (...values: Values) => void): void {
+  /** Calls `wrapper` in place of a hook, also after the user assigns another. It gets a call of the hook itself. */
+  around<Name extends keyof T, Values extends unknown[]>(
+    name: Name,
+    wrapper: (hook: () => void, values: Values) => void,
+  ): void {
     const hook = this.object[name] as (...values: Values) => void;
     // A hook that wraps what it read from here calls the hook before it, and not itself.
-    const after =
-      (then: typeof hook) =>
+    const wrapped =
+      (inner: typeof hook) =>
       (...values: Values) => {
-        first(...values);
-        then.apply(this.object, values);
+        wrapper(() => {
+          inner.apply(this.object, values);
+        }, values);
       };
-    let both = after(hook);
+    let both = wrapped(hook);
     this.define(name, {
       get: () => both,
       set: (value: typeof hook) => {
-        both = after(value);
+        both = wrapped(value);
         this.#before.set(name, { value, writable: true, configurable: true, enumerable: true });
       },
     });
+  }
+
+  /** Has a flag read as false while `muted` is true. */
+  mute(name: keyof T, muted: () => boolean): void {
+    const before = { value: this.object[name] as unknown, writable: true, configurable: true, enumerable: true };
+    this.define(name, { get: () => !muted() && before.value, set: (value: unknown) => (before.value = value) });
+    this.#before.set(name, before);
   }
 
   undo(): void {
