@@ -138,6 +138,10 @@ void batches_of(std::size_t count, Cells& rows) {
         time(label, world.boxes, [&] { cull(view, world.boxes, list); });
     };
     time("Spheres", world.spheres, [&] { cull(frustum, world.spheres, list); });
+    time("Points", world.centers, [&] { cull(frustum, world.centers, list); });
+    std::vector<DVec3> surveyed;
+    for (const auto [x, y, z] : world.centers) surveyed.push_back({x, y, z});
+    time("Points in double", surveyed, [&] { cull(frustum, surveyed, list); });
     time("Boxes", world.boxes, [&] { cull(frustum, world.boxes, list); });
     time("Centred boxes", centered, [&] { cull(frustum, centered, list); });
     time("Boxes in 64-byte structs", entities, [&] { cull(frustum, strided(entities, &Entity::box), list); });

@@ -423,7 +423,9 @@ TEST(C, TellsItsVersionAndItsKernels) {
     EXPECT_EQ(frusta_version(), FRUSTA_VERSION);
     const frusta_instruction_set best = frusta_current_instruction_set();
     EXPECT_STREQ(frusta_describe_instruction_set(best), describe(instruction_set()));
-    EXPECT_TRUE(frusta_use_instruction_set(FRUSTA_PORTABLE) && instruction_set() == InstructionSet::portable);
+    // WebAssembly has no other kernels than its own.
+    EXPECT_EQ(frusta_use_instruction_set(FRUSTA_PORTABLE), best != FRUSTA_WASM_SIMD);
+    EXPECT_EQ(instruction_set(), best != FRUSTA_WASM_SIMD ? InstructionSet::portable : InstructionSet::wasm_simd);
     EXPECT_TRUE(frusta_use_instruction_set(best));
     // New fields come out of `reserved`, so that programs need not be built again.
     static_assert(sizeof(void*) != 8 ||

@@ -155,12 +155,12 @@ template <class Load>
 HWY_INLINE SphereLanes<D> packed_points(Load load) {
     static constexpr auto axes = [] {
         std::array<std::int32_t, 2 * lanes> of_value;
-        for (std::size_t i = 0; i < of_value.size(); ++i) of_value[i] = i % 3;
+        for (std::size_t i = 0; i < of_value.size(); ++i) of_value[i] = static_cast<std::int32_t>(i % 3);
         return of_value;
     }();
     static constexpr auto places = [] {
         std::array<std::array<std::int32_t, lanes>, 3> lane_of;
-        for (std::size_t i = 0; i < 3 * lanes; ++i) lane_of[i % 3][i / 3] = i % lanes;
+        for (std::size_t i = 0; i < 3 * lanes; ++i) lane_of[i % 3][i / 3] = static_cast<std::int32_t>(i % lanes);
         return lane_of;
     }();
     const std::array<V, 3> vectors = {load(0), load(1), load(2)};
