@@ -35,6 +35,8 @@ namespace {
 #include "kernels/simd/tables.hpp"
 #include "kernels/simd/columns.hpp"
 #include "kernels/simd/scan_order.hpp"
+#include "kernels/simd/scan_runs.hpp"
+#include "kernels/simd/loose_instances.hpp"
 #include "kernels/simd/scan.hpp"
 #include "kernels/simd/meshlets.hpp"
 #include "kernels/simd/measure.hpp"
