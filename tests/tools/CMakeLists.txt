@@ -28,7 +28,8 @@ function(add_viewer_test)
   find_program(FRUSTA_XVFB_RUN xvfb-run)
   find_program(FRUSTA_XDOTOOL xdotool)
   frusta_needs("the viewer's test" FRUSTA_XVFB_RUN FRUSTA_XDOTOOL)
-  add_test(NAME tool.viewer COMMAND ${FRUSTA_XVFB_RUN} -a -s "-screen 0 1280x720x24"
+  # Without -noreset, the server starts again after each window, and refuses a program that connects just then.
+  add_test(NAME tool.viewer COMMAND ${FRUSTA_XVFB_RUN} -a -s "-screen 0 1280x720x24 -noreset"
     ${CMAKE_CURRENT_SOURCE_DIR}/viewer_test.sh $<TARGET_FILE:frusta_cli> ${samples})
   set_tests_properties(tool.viewer PROPERTIES LABELS tool)
 endfunction()
