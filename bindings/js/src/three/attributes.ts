@@ -14,6 +14,7 @@ import {
 import { FrustaError } from '../index.js';
 
 type Buffer = InstancedBufferAttribute | InstancedInterleavedBuffer;
+/** An attribute or a texture with values for each instance: matrices, colours, morph weights or the user's own. */
 export type Stream = Buffer | DataTexture;
 
 export function arrayOf(stream: Stream): TypedArray {
@@ -94,6 +95,17 @@ export function copyStream(name: string, to: InstancedMesh, from: InstancedMesh)
           )
         : (copy as InstancedBufferAttribute),
     );
+  }
+}
+
+/** Copies each stream of `from` that `to` lacks, or has at another length. */
+export function copyMissingStreams(to: InstancedMesh, from: InstancedMesh): void {
+  let present = streamsOf(to);
+  for (const [name, stream] of streamsOf(from)) {
+    const own = present.get(name);
+    if (own && arrayOf(own).length === arrayOf(stream).length) continue;
+    copyStream(name, to, from);
+    present = streamsOf(to);
   }
 }
 

@@ -1,7 +1,7 @@
 import type { InstancedMesh } from 'three';
 
 import { FrustaError } from '../index.js';
-import { arrayOf, copyStream, removeStream, sizeOf, type Stream, streamsOf, upload } from './attributes.js';
+import { arrayOf, copyMissingStreams, removeStream, sizeOf, type Stream, streamsOf, upload } from './attributes.js';
 import { gather } from './gather.js';
 import { Overrides } from './overrides.js';
 import type { Chosen } from './selection.js';
@@ -56,14 +56,9 @@ export class Draw {
 
   /** `copied` matrices are in place already. */
   fill({ ids, visible }: Chosen, copied = 0): void {
+    copyMissingStreams(this.mesh, this.source);
     const sources = streamsOf(this.source);
-    let streams = streamsOf(this.mesh);
-    for (const [name, from] of sources) {
-      const own = streams.get(name);
-      if (own && arrayOf(own).length === arrayOf(from).length) continue;
-      copyStream(name, this.mesh, this.source);
-      streams = streamsOf(this.mesh);
-    }
+    const streams = streamsOf(this.mesh);
     const before = this.#ids.subarray(0, Math.max(this.#length, 0));
     const same = ids.length === this.#length && equal(ids, before);
 

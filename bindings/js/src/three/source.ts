@@ -3,6 +3,7 @@ import { type BufferGeometry, InstancedMesh } from 'three';
 import {
   arrayOf,
   buffersOf,
+  copyMissingStreams,
   copyStream,
   removeStream,
   sizeOf,
@@ -67,15 +68,12 @@ export class Source {
       copyStream(name, all, mesh);
       this.#drawsFromCopies = false;
     }
-    for (const [name, whole] of streamsOf(all)) {
-      const stream = streams.get(name);
-      if (!stream || arrayOf(stream).length !== arrayOf(whole).length) copyStream(name, mesh, all);
-    }
+    copyMissingStreams(mesh, all);
     this.#pairUp();
     if (shared) this.#unshare();
   }
 
-  /** Call it before each time that the mesh's streams are filled. */
+  /** Call it before filling the mesh's streams. The first call looks for other meshes that share them. */
   start(): void {
     if (this.#started) return;
     this.#started = true;
