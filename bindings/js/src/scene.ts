@@ -5,7 +5,7 @@ import { IndexList, NativeLists } from './lists.js';
 import { allocate, check, copyIn, copyOut, expectLength, FrustaError, heap, scoped, Struct } from './memory.js';
 import { native } from './native.js';
 import { Owned } from './owned.js';
-import { type AnyView, GivenViews } from './view.js';
+import { type AnyView, GivenViews, nativeDistance } from './view.js';
 
 /** A handle names one object. It is stale from that object's removal on. */
 export type Handles = bigint | BigUint64Array;
@@ -134,7 +134,7 @@ export class Scene extends Owned {
       const ray = new Struct(28)
         .floats(origin)
         .floats(direction)
-        .floats([maxDistance === 0 ? 1e-30 : maxDistance]);
+        .floats([nativeDistance(maxDistance)]);
       const out = allocate(8);
       if (layers === 0 || !native.frusta_scene_raycast(out, this.resource.address, ray.address, layers, 0, 0))
         return undefined;

@@ -48,6 +48,11 @@ export function viewOf(view: AnyView): View {
   return view;
 }
 
+/** To C, a greatest distance of 0 means no limit, so a tiny one stands for it. */
+export function nativeDistance(maxDistance: number): number {
+  return maxDistance === 0 ? 1e-30 : maxDistance;
+}
+
 /** An array of frusta_view. It lasts as long as the scope that made it. */
 export class GivenViews {
   readonly address: number;
@@ -77,12 +82,7 @@ export class GivenViews {
     const { lod, maxDistance = Infinity } = view;
     const rules = new Struct(112)
       .words(view.layers ?? 0, Number(view.exact ?? false))
-      .floats([
-        view.minDistance ?? 0,
-        maxDistance === 0 ? 1e-30 : maxDistance,
-        view.viewportHeight ?? 0,
-        view.minPixels ?? 0,
-      ]);
+      .floats([view.minDistance ?? 0, nativeDistance(maxDistance), view.viewportHeight ?? 0, view.minPixels ?? 0]);
     if (lod) {
       const { thresholds, levels } = lod;
       if (!(levels instanceof Uint8Array)) throw new FrustaError('lod.levels must be a Uint8Array');
